@@ -1,0 +1,1 @@
+"""The AMDGPU back end: instruction selection, and the stages from selected instructions to assembly."""
