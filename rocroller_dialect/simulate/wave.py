@@ -1,0 +1,74 @@
+"""The state of one wave."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .registers import END, EXEC, VGPR
+
+if TYPE_CHECKING:
+    from .memory import Memory
+
+Array = NDArray[Any]
+
+JUNK_HALF = 0xA5C3
+"""What stands in a half of a register that the hardware leaves undefined."""
+
+
+class Wave:
+    """Registers start as junk. `vectors` has a row for each VGPR and AGPR, and a column for each lane."""
+
+    __slots__ = ("active", "all_active", "lanes", "memory", "scalars", "scc", "vectors")
+
+    def __init__(self, lanes: int, live_lanes: int, memory: "Memory") -> None:
+        self.lanes = lanes
+        self.memory = memory
+        junk = _junk(lanes)
+        self.scalars: list[int] = junk[:VGPR, 0].tolist()
+        self.vectors = junk[VGPR:].copy()
+        self.scc = 1
+        self.write_scalar(EXEC, 2, (1 << live_lanes) - 1)
+
+    @property
+    def exec(self) -> int:
+        """The mask of the active lanes."""
+        return self.read_scalar(EXEC, self.lanes // 32)
+
+    def read_scalar(self, first: int, count: int) -> int:
+        """One scalar register or a pair, as an unsigned number."""
+        scalars = self.scalars
+        return scalars[first] if count == 1 else scalars[first] | scalars[first + 1] << 32
+
+    def write_scalar(self, first: int, count: int, value: int) -> None:
+        """Sets `count` scalar registers to the low bits of `value`."""
+        for index in range(count):
+            self.scalars[first + index] = (value >> 32 * index) & 0xFFFF_FFFF
+        if first >= EXEC:
+            self.active = mask_to_lanes(self.exec, self.lanes)
+            self.all_active = self.exec == (1 << self.lanes) - 1
+
+    def write_vector(self, rows: int | slice, values: Array) -> None:
+        """Sets the active lanes of one row of `vectors`, or of several."""
+        if self.all_active:
+            self.vectors[rows] = values
+        else:
+            np.copyto(self.vectors[rows], values, where=self.active)
+
+
+@lru_cache(maxsize=1024)
+def mask_to_lanes(mask: int, lanes: int) -> Array:
+    """A truth value for each bit of `mask`. The array is shared, and must not be changed."""
+    packed = np.frombuffer(mask.to_bytes(8, "little"), np.uint8)
+    return np.unpackbits(packed, count=lanes, bitorder="little").view(bool)
+
+
+def lanes_to_mask(truths: Array) -> int:
+    """A bit for each truth value."""
+    return int.from_bytes(np.packbits(truths, bitorder="little").tobytes(), "little")
+
+
+@cache
+def _junk(lanes: int) -> Array:
+    return np.random.default_rng(0).integers(1 << 32, size=(END, lanes), dtype=np.uint32)
