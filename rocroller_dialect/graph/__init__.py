@@ -1,0 +1,1 @@
+"""Expressions as an immutable graph, which is what analyses and rewrites work on."""

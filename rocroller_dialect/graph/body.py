@@ -1,0 +1,158 @@
+"""A block as a graph: its effects in order, what the source said about each node, and the kernel around it."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..errors import Place
+from .expr import Expr, node, postorder
+
+LARGEST_GRID = 2**31 - 1
+LARGEST_WORKGROUP = 1024
+
+
+class Note(NamedTuple):
+    """What the source said about a node. It stays out of the node, so that it cannot change the code."""
+
+    position: int = 0
+    place: Place | None = None
+    name: str | None = None
+    comments: tuple[str, ...] = ()
+    attributes: tuple[tuple[str, Any], ...] = ()
+
+
+@dataclass
+class Kernel:
+    """Everything about a kernel but the work of its lanes."""
+
+    name: str
+    workgroup_size: tuple[int, int, int]
+    max_workgroups: tuple[int, int, int] = (LARGEST_GRID,) * 3
+    place: Place | None = None
+    signature: dict[str, Expr] = field(default_factory=dict)
+    """The `command_arg` of each name, in order."""
+    arguments: dict[str, Expr] = field(default_factory=dict)
+    """The definition of each kernel argument, in order."""
+    offsets: dict[str, int] = field(default_factory=dict)
+    """Where each kernel argument lies, once the layout is fixed."""
+    grid: tuple[Expr, ...] | None = None
+    notes: dict[Expr, Note] = field(default_factory=dict)
+    """The notes of the nodes that the host computes."""
+    _names: dict[Expr, str] = field(default_factory=dict)
+
+    def argument(self, name: str) -> Expr:
+        return node("kernel_arg", self.arguments[name].type, (), (name, self.arguments[name]))
+
+    def define(self, name: str, value: Expr) -> None:
+        self.arguments[name] = value
+        self._names.setdefault(value, name)
+
+    def add_argument(self, value: Expr, base: str) -> Expr:
+        """The `kernel_arg` that holds `value`: the first such, or a new one named `base_k`."""
+        if self.arguments.get(self._names.get(value, "")) is not value:
+            count = len(self.arguments)
+            while f"{base}_{count}" in self.arguments:
+                count += 1
+            self.arguments[f"{base}_{count}"] = value
+            self._names[value] = f"{base}_{count}"
+        return self.argument(self._names[value])
+
+
+@dataclass
+class Body:
+    roots: list[Expr] = field(default_factory=list)
+    """The stores, definitions and other dialects' operations, in order. The last attribute is the epoch."""
+    notes: dict[Expr, Note] = field(default_factory=dict)
+    kernel: Kernel | None = None
+    declared: list[Expr] = field(default_factory=list)
+    """The block's `command_arg`s, which stay even with no use."""
+    outer: dict[Expr, Any] = field(default_factory=dict)
+    """The nodes that an enclosing block computes, with their SSA values. Rules may look into them."""
+
+    def nodes(self) -> list[Expr]:
+        """Every live node of this block, operands first. Loads need not be in their place: see `schedule`."""
+        return postorder(self.roots, self.outer)
+
+    def place(self, expr: Expr) -> Place | None:
+        """The source of a node. One that a rewrite made takes its user's."""
+        if expr not in self.notes:
+            self.spread_notes()
+        note = self.notes.get(expr)
+        return (note and note.place) or (self.kernel.place if self.kernel else None)
+
+    def spread_notes(self) -> None:
+        """Gives each node that has no note the position and place of its first user."""
+        inherited: dict[Expr, Note] = {}
+        for user in reversed(self.nodes()):
+            if note := self.notes.get(user) or inherited.get(user):
+                bare = Note(note.position, note.place)
+                for arg in user.args:
+                    inherited[arg] = bare
+        self.notes = inherited | self.notes
+
+    def map(self, function: Callable[[Expr], Expr | None]) -> None:
+        """Rebuilds bottom-up: `function` sees each node with its operands replaced, and `None` keeps it."""
+        images: dict[Expr, Expr] = {}
+        for old in self.nodes():
+            rebuilt = old.with_args([images.get(arg, arg) for arg in old.args]) if old.args else old
+            images[old] = function(rebuilt) or rebuilt
+        self.replace(images)
+
+    def replace(self, images: Mapping[Expr, Expr]) -> None:
+        """Takes the images of the roots as the new roots, and moves each note to its node's image.
+
+        `images` has every old node that has an image, operands first.
+        """
+        old_roots, old_notes = self.roots, self.notes
+        self.roots = [images.get(root, root) for root in old_roots]
+        if self.roots == old_roots:
+            return
+        notes = self.notes = {expr: old_notes[expr] for expr in self.declared if expr in old_notes}
+        commented = False
+        for old, note in old_notes.items():
+            commented |= bool(note.comments)
+            notes.setdefault(images.get(old, old), note)
+        if commented:
+            self._carry_comments(old_roots, old_notes, images)
+
+    def _carry_comments(self, old_roots: list[Expr], old_notes: dict[Expr, Note], images: Mapping[Expr, Expr]) -> None:
+        """The comments of a node that is gone pass to its first user, inner first."""
+        live = {*self.nodes(), *self.declared}
+        homeless: dict[Expr, list[str]] = {}
+        gathered: dict[Expr, list[str]] = {}
+        for old in postorder([*self.declared, *old_roots], self.outer):
+            comments: list[str] = []
+            for arg in old.args:
+                if inner := homeless.pop(arg, None):
+                    comments = comments + inner if comments else inner
+            comments += old_notes[old].comments if old in old_notes else ()
+            new = images.get(old, old)
+            if comments and new in live:
+                gathered.setdefault(new, []).extend(comments)
+            elif comments:
+                homeless[old] = comments
+        for new, comments in gathered.items():
+            self.notes[new] = self.notes.get(new, Note())._replace(comments=tuple(dict.fromkeys(comments)))
+
+    def schedule(self) -> list[Expr]:
+        """The live nodes in an order that keeps the meaning, and keeps the source's order where it can."""
+        nodes = postorder([*self.declared, *self.roots], self.outer)
+        epochs = [root.attrs[-1] for root in self.roots]
+        earliest: dict[Expr, int] = {}
+        wanted: list[tuple[int, int, int, Expr]] = []
+        positions = [(self.notes.get(root) or Note()).position for root in self.roots]
+        for expr in nodes:
+            own = expr.attrs[-1] if expr.op in ("load", "value") else 0
+            earliest[expr] = max([own, *(earliest.get(arg, 0) for arg in expr.args)])
+            note = self.notes.get(expr)
+            if expr.op == "load":
+                wanted.append((own, 0, note.position if note else 0, expr))
+            elif expr.type.bits and (note or expr.op == "command_arg"):
+                position = note.position if note else 0
+                following = bisect_left(positions, position)
+                epoch = epochs[following] if following < len(epochs) else epochs[-1] + 1 if epochs else 0
+                wanted.append((max(epoch, earliest[expr]), 0, position, expr))
+        wanted += [(epoch, 1, 0, root) for epoch, root in zip(epochs, self.roots)]
+        wanted.sort(key=lambda entry: entry[:3])
+        return postorder([entry[3] for entry in wanted], self.outer)

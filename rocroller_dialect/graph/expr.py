@@ -1,0 +1,249 @@
+"""The nodes of the expression graph.
+
+Nodes are interned: equal expressions are one object, so `is` compares them and sharing needs no pass.
+A node's `attrs` are the attributes of its operator's form, in order, but for these:
+
+    constant                     (value,)
+    kernel_arg, load_kernarg     (name or offset, the defining Expr or None)
+    workitem_id, workgroup_id    (axis, how many there are at most)
+    load, store, other effects   (..., epoch): the number of effects that come before it
+    value                        (an SSA value that `rrexpr` did not define, epoch)
+    foreign                      (another dialect's operation, the SSA values of its args, epoch)
+
+A `load` always has all four operands, and a `store` its condition.
+"""
+
+from collections.abc import Container, Iterable, Sequence
+from threading import Lock
+from typing import Any
+from weakref import WeakValueDictionary
+
+from ..analysis.facts import Facts, anything, exactly, facts_from, transfer
+from ..datatypes import I1, UI32, Type
+from ..operators import OPERATORS, Level
+from ..semantics import floats
+from ..semantics.scalar import compute
+
+_LEVELS = {name: row.level for name, row in OPERATORS.items()} | {"value": Level.LANE, "foreign": Level.LANE}
+FOLDABLE = frozenset(name for name, row in OPERATORS.items() if not row.level and not row.effect) - {"constant"}
+
+
+class Expr:
+    """Build one with `node`, the functions below, or operators. `>>` fills by the type's sign."""
+
+    __slots__ = ("__weakref__", "_facts", "args", "attrs", "level", "op", "type", "value")
+
+    def __init__(self, op: str, type_: Type, args: tuple["Expr", ...], attrs: tuple[Any, ...]) -> None:
+        self.op, self.type, self.args, self.attrs = op, type_, args, attrs
+        self.value: int | None = attrs[0] if op == "constant" else None
+        self._facts: Facts | None = None
+        level = _LEVELS[op]
+        for arg in args:
+            level = max(level, arg.level)
+        if op in ("to_scalar", "wave_reduce") or (op == "register" and not attrs[0].startswith(("v", "a"))):
+            level = min(level, Level.UNIFORM)
+        self.level: Level = level
+
+    @property
+    def facts(self) -> Facts:
+        return self._facts or _find_facts(self)
+
+    @property
+    def low(self) -> int:
+        """The least value that this can have, by its type's sign."""
+        return self.facts.smin if self.type.is_signed else self.facts.umin
+
+    @property
+    def high(self) -> int:
+        return self.facts.smax if self.type.is_signed else self.facts.umax
+
+    def with_args(self, args: Iterable["Expr"]) -> "Expr":
+        new = tuple(args)
+        return self if new == self.args else node(self.op, self.type, new, self.attrs)
+
+    def like(self, other: "Expr | int") -> "Expr":
+        """`other`, with a number made a constant of this type."""
+        return other if isinstance(other, Expr) else number(other, self.type)
+
+    def apply(self, op: str, *others: "Expr | int") -> "Expr":
+        """An operation whose operands and result all have this type."""
+        return node(op, self.type, (self, *map(self.like, others)))
+
+    def shift(self, op: str, amount: "Expr | int") -> "Expr":
+        return node(op, self.type, (self, amount if isinstance(amount, Expr) else constant(amount, UI32)))
+
+    def compare(self, predicate: str, other: "Expr | int") -> "Expr":
+        return node("cmp", I1, (self, self.like(other)), (predicate,))
+
+    def convert(self, t: Type, saturate: bool = False) -> "Expr":
+        return self if t is self.type and not saturate else node("convert", t, (self,), (saturate,))
+
+    def reinterpret(self, t: Type) -> "Expr":
+        return self if t is self.type else node("reinterpret", t, (self,))
+
+    def extract(self, offset: int, width: int, t: Type | None = None) -> "Expr":
+        return node("bitfield_extract", t or self.type, (self,), (offset, width))
+
+    def element(self, index: int) -> "Expr":
+        return node("element", self.type.inner, (self,), (index,))
+
+    def assume(self, low: int, high: int) -> "Expr":
+        """This value, known to lie in a range wherever it matters."""
+        low, high = max(low, self.low), min(high, self.high)
+        if low > high or (low, high) == (self.low, self.high):
+            return self
+        return node("assume", self.type, self.args if self.op == "assume" else (self,), ((low, high),))
+
+    def __add__(self, other: "Expr | int") -> "Expr":
+        return self.apply("add", other)
+
+    def __sub__(self, other: "Expr | int") -> "Expr":
+        return self.apply("sub", other)
+
+    def __mul__(self, other: "Expr | int") -> "Expr":
+        return self.apply("mul", other)
+
+    def __truediv__(self, other: "Expr | int") -> "Expr":
+        return self.apply("div", other)
+
+    def __mod__(self, other: "Expr | int") -> "Expr":
+        return self.apply("rem", other)
+
+    def __and__(self, other: "Expr | int") -> "Expr":
+        return self.apply("and", other)
+
+    def __or__(self, other: "Expr | int") -> "Expr":
+        return self.apply("or", other)
+
+    def __xor__(self, other: "Expr | int") -> "Expr":
+        return self.apply("xor", other)
+
+    def __neg__(self) -> "Expr":
+        return self.apply("neg")
+
+    def __invert__(self) -> "Expr":
+        return self.apply("not")
+
+    def __lshift__(self, amount: "Expr | int") -> "Expr":
+        return self.shift("shl", amount)
+
+    def __rshift__(self, amount: "Expr | int") -> "Expr":
+        return self.shift("ashr" if self.type.scalar.is_signed else "lshr", amount)
+
+    def __repr__(self) -> str:
+        return f"<{self.op} {' '.join(str(attr) for attr in self.attrs[:1])}: {self.type}>"
+
+
+_NODES: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
+_NEW_NODE = Lock()
+
+
+def node(op: str, t: Type, args: tuple[Expr, ...] = (), attrs: tuple[Any, ...] = ()) -> Expr:
+    """The one node with these parts. Nothing is checked or folded."""
+    key = (op, t, args, attrs)
+    found = _NODES.get(key)
+    if found is None:
+        with _NEW_NODE:
+            found = _NODES.setdefault(key, Expr(op, t, args, attrs))
+    return found
+
+
+def constant(value: int, t: Type) -> Expr:
+    """A constant with the low bits of `value`."""
+    return node("constant", t, (), (t.wrap(value),))
+
+
+def number(value: float, t: Type) -> Expr:
+    """The constant nearest to a number; a vector gets it in every element."""
+    element = floats.encode(value, t.scalar) if t.scalar.is_float else int(value)
+    return constant(t.join([element] * t.count) if t.is_vector else element, t)
+
+
+def select(condition: Expr, a: Expr, b: Expr | int) -> Expr:
+    return node("select", a.type, (condition, a, a.like(b)))
+
+
+def concatenate(parts: Sequence[Expr], t: Type) -> Expr:
+    return node("concatenate", t, tuple(parts))
+
+
+TRUE, FALSE = constant(1, I1), constant(0, I1)
+
+
+def fold(expr: Expr) -> Expr | None:
+    """The constant that an operation on constants gives, unless it is undefined."""
+    if expr.level or expr.op not in FOLDABLE:
+        return None
+    value = compute(expr.op, expr.type, [a.value for a in expr.args], [a.type for a in expr.args], expr.attrs)
+    return None if value is None else constant(value, expr.type)
+
+
+def postorder(roots: Iterable[Expr], skip: Container[Expr] = ()) -> list[Expr]:
+    """Each node under `roots` once, operands first and left to right. It does not enter those in `skip`."""
+    order: list[Expr] = []
+    seen: set[Expr] = set()
+    stack: list[tuple[Expr | None, Any]] = [(None, iter(roots))]
+    while stack:
+        for arg in stack[-1][1]:
+            if arg not in seen and arg not in skip:
+                seen.add(arg)
+                if arg.args:
+                    stack.append((arg, iter(arg.args)))
+                    break
+                order.append(arg)
+        else:
+            if (finished := stack.pop()[0]) is not None:
+                order.append(finished)
+    return order
+
+
+def count_uses(nodes: Iterable[Expr]) -> dict[Expr, int]:
+    """How many times each node is an operand of one of `nodes`."""
+    uses: dict[Expr, int] = {}
+    for user in nodes:
+        for arg in user.args:
+            uses[arg] = uses.get(arg, 0) + 1
+    return uses
+
+
+def definition(expr: Expr) -> Expr | None:
+    """What the host computes for a `kernel_arg` or `load_kernarg`."""
+    return expr.attrs[1] if expr.op in ("kernel_arg", "load_kernarg") else None
+
+
+def _find_facts(root: Expr) -> Facts:
+    stack = [root]
+    while stack:
+        expr = stack[-1]
+        inputs = (defined,) if (defined := definition(expr)) else expr.args
+        missing = [arg for arg in inputs if arg._facts is None]
+        if missing:
+            stack += missing
+        elif stack.pop()._facts is None:
+            expr._facts = defined.facts if defined else _own_facts(expr)
+    return root.facts
+
+
+def _own_facts(expr: Expr) -> Facts:
+    t, attrs = expr.type, expr.attrs
+    match expr.op:
+        case "constant":
+            return exactly(attrs[0], t.bits)
+        case "command_arg":
+            (low, high), step = attrs[1] or (t.min, t.max), attrs[2]
+            return facts_from(t.bits, (-(-low // step) * step, high // step * step), zeros=(step & -step) - 1)
+        case "register" if attrs[1]:
+            return facts_from(t.bits, attrs[1])
+        case "workitem_id" | "workgroup_id":
+            return facts_from(t.bits, (0, attrs[1] - 1))
+        case "lane_id":
+            return facts_from(t.bits, (0, 63))
+        case "wave_size":
+            return facts_from(t.bits, (32, 64), zeros=31)
+        case "shuffle":
+            return expr.args[0].facts
+        case "wave_reduce" if attrs[0] != "add":
+            return expr.args[0].facts
+        case op if op in FOLDABLE and t.bits <= 64:
+            return transfer(op, t, tuple([a.facts for a in expr.args]), tuple([a.type for a in expr.args]), attrs)
+    return anything(t.bits)

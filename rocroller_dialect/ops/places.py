@@ -1,0 +1,28 @@
+"""Where an operation came from, kept in its xDSL location."""
+
+from functools import lru_cache
+
+from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
+from xdsl.ir import Operation
+
+from ..errors import Place
+
+_file = lru_cache(maxsize=16)(StringAttr)
+_number = lru_cache(maxsize=4096)(IntAttr)
+
+
+def set_place(op: Operation, place: Place | None) -> None:
+    if place is not None:
+        op.location = FileLineColLoc(_file(place.file), _number(place.line), _number(place.column))
+        # A location has no room for the line's text, which messages quote; clones share the attribute.
+        vars(op.location)["place"] = place
+
+
+def place_of(op: Operation | None) -> Place | None:
+    """The place of `op`, or else of the nearest operation around it that has one."""
+    while op is not None:
+        if isinstance(location := op.location, FileLineColLoc):
+            place: Place | None = vars(location).get("place")
+            return place or Place(location.filename.data, location.line.data, location.column.data)
+        op = op.parent_op()
+    return None

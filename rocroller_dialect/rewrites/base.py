@@ -1,0 +1,22 @@
+"""The bridge from a transformation of graphs to xDSL's passes."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from ..graph.body import Body
+from ..graph.write import transform
+
+
+@dataclass(frozen=True)
+class GraphPass(ModulePass):
+    """A pass that rewrites the graph of each block, in kernels, functions and other dialects' regions."""
+
+    @abstractmethod
+    def rewrite(self, body: Body) -> None: ...
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        transform(op, self.rewrite)

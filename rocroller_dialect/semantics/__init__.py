@@ -1,0 +1,1 @@
+"""What each operation means, written once and with no IR."""
