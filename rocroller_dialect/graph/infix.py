@@ -1,0 +1,107 @@
+"""An expression as one readable line, such as `t1 * t1 + 4 where t1 = rows - 1`."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from ..ops.fields import literal_text
+from .expr import TRUE, Expr, count_uses, postorder
+
+# How tightly each form binds. Shifts, bit operations and comparisons bracket any infix operand of another kind,
+# because C and Python rank them differently.
+_CHOICE, _LOOSE, _SUM, _PRODUCT, _PREFIX, _ATOM = range(6)
+_INFIX = {
+    "add": ("+", _SUM),
+    "sub": ("-", _SUM),
+    "mul": ("*", _PRODUCT),
+    "div": ("/", _PRODUCT),
+    "rem": ("%", _PRODUCT),
+    "and": ("&", _LOOSE),
+    "or": ("|", _LOOSE),
+    "xor": ("^", _LOOSE),
+    "shl": ("<<", _LOOSE),
+    "ashr": (">>", _LOOSE),
+}
+_PREDICATES = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+_PREFIXES = {"neg": "-", "not": "~"}
+_NAMES_ITS_TYPE = {"reinterpret", "sr_convert", "bitfield_extract", "concatenate"}
+
+_Piece = str | tuple[Expr, int]
+"""Text, or an operand with the least binding at which it needs no brackets."""
+
+
+def infix(expr: Expr) -> str:
+    """One line of printable text. A value that is used twice gets a name, so the length is linear in the graph's."""
+    nodes = postorder([expr])
+    uses = count_uses(nodes)
+    taken = {_leaf(each) for each in nodes if not each.args}
+    fresh = (name for number in count(1) if (name := f"t{number}") not in taken)
+    names = {each: next(fresh) for each in nodes if each.args and uses.get(each, 0) > 1}
+    definitions = ", ".join(f"{name} = {''.join(_spell(each, names))}" for each, name in names.items())
+    return "".join(_spell(expr, names)) + (f" where {definitions}" if names else "")
+
+
+def _spell(root: Expr, names: dict[Expr, str]) -> Iterator[str]:
+    stack = _form(root)[1][::-1]
+    while stack:
+        piece = stack.pop()
+        if isinstance(piece, str):
+            yield piece
+        elif piece[0] in names:
+            yield names[piece[0]]
+        else:
+            binding, pieces = _form(piece[0])
+            stack += reversed(pieces if binding >= piece[1] else ["(", *pieces, ")"])
+
+
+def _form(expr: Expr) -> tuple[int, list[_Piece]]:
+    op, args = expr.op, expr.args
+    if not args:
+        text = _leaf(expr)
+        return _PREFIX if text.startswith("-") else _ATOM, [text]
+    if op == "lshr" and not expr.type.scalar.is_signed:
+        op = "ashr"
+    if op in _INFIX:
+        symbol, binding = _INFIX[op]
+        if binding == _LOOSE:
+            return binding, [(args[0], binding if args[0].op == op else _PREFIX), f" {symbol} ", (args[1], _PREFIX)]
+        return binding, [(args[0], binding), f" {symbol} ", (args[1], binding + 1)]
+    match op:
+        case "cmp":
+            return _LOOSE, [(args[0], _SUM), f" {_PREDICATES[expr.attrs[0]]} ", (args[1], _SUM)]
+        case "neg" | "not":
+            return _PREFIX, [_PREFIXES[op], (args[0], _ATOM)]
+        case "select":
+            return _CHOICE, [(args[0], _LOOSE), " ? ", (args[1], _LOOSE), " : ", (args[2], _CHOICE)]
+        case "element":
+            return _ATOM, [(args[0], _ATOM), f"[{expr.attrs[0]}]"]
+        case "load":
+            access: list[_Piece] = [(args[0], _ATOM), "[", (args[1], _CHOICE), "]"]
+            if args[2] is TRUE:
+                return _ATOM, access
+            return _CHOICE, [(args[2], _LOOSE), " ? ", *access, " : ", (args[3], _CHOICE)]
+        case "convert":
+            return _call(str(expr.type), args, ["saturate"] * expr.attrs[0])
+    name = f"{op}<{expr.type}>" if op in _NAMES_ITS_TYPE else op
+    return _call(name, args, [str(attr) for attr in expr.attrs] if expr.type.bits else [])
+
+
+def _call(name: str, args: tuple[Expr, ...], attrs: list[str]) -> tuple[int, list[_Piece]]:
+    parts: list[_Piece] = [*((arg, _CHOICE) for arg in args), *attrs]
+    return _ATOM, [f"{name}(", *[piece for part in parts for piece in (", ", part)][1:], ")"]
+
+
+def _leaf(expr: Expr) -> str:
+    match expr.op:
+        case "constant":
+            return literal_text(expr.attrs[0], expr.type)
+        case "command_arg" | "kernel_arg" | "register":
+            return _name(expr.attrs[0])
+        case "workitem_id" | "workgroup_id":
+            return f"{expr.op}.{expr.attrs[0]}"
+        case "value":
+            return f"%{expr.attrs[0].name_hint or 'value'}"
+    return f"{expr.op}({expr.attrs[0]})" if expr.attrs else expr.op
+
+
+def _name(text: str) -> str:
+    return text if text.isidentifier() and text.isprintable() else repr(text)
