@@ -8,7 +8,7 @@ from functools import cache
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import UNKNOWN_LOC, Builtin, ModuleOp
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
 from xdsl.ir import Dialect, Operation
 from xdsl.parser import Parser, ParserState
 from xdsl.utils.exceptions import DiagnosticException, ParseError
@@ -16,12 +16,12 @@ from xdsl.utils.lexer import Input, Span, Token
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
 
 from .errors import Error, Place, suggest
+from .files import LONGEST_INPUT
+from .lazy import lazy
 from .ops import RREXPR, ExpressionOp, KernelOp
 from .ops.base import invalid
 from .ops.places import place_of, set_place
 
-LONGEST_INPUT = 64 << 20
-"""In characters."""
 DEEPEST_NESTING = 48
 """Of regions."""
 
@@ -77,10 +77,10 @@ class _Parser(Parser):
         line = bisect_right(self._starts, position) - 1
         return Place(self._name, self._first_line + line, position - self._starts[line] + 1, self._lines[line])
 
-    def module(self) -> ModuleOp:
+    def module(self, implicit: bool) -> ModuleOp:
         try:
             self._parser_state = ParserState(_Lexer(self._source))
-            return ModuleOp([]) if self._current_token.kind is MLIRTokenKind.EOF else self.parse_module()
+            return ModuleOp([]) if self._current_token.kind is MLIRTokenKind.EOF else self.parse_module(implicit)
         except ParseError as error:
             raise self._explain(error) from None
         except RecursionError:
@@ -122,15 +122,9 @@ class _Parser(Parser):
         self.raise_error(f"unknown operation '{name}'{suggest(name, known)}", self._open[-1])
 
 
-def _rrgpu() -> Dialect:
-    from .amdgpu.ops import RRGPU
-
-    return RRGPU
-
-
 @cache
 def _dialects() -> dict[str, Callable[[], Dialect]]:
-    return get_all_dialects() | {"builtin": lambda: Builtin, "rrexpr": lambda: RREXPR, "rrgpu": _rrgpu}
+    return get_all_dialects() | {"rrexpr": lambda: RREXPR, "rrgpu": lazy("amdgpu.ops", "RRGPU")}
 
 
 def new_context() -> Context:
@@ -141,11 +135,11 @@ def new_context() -> Context:
     return context
 
 
-def read(text: str, context: Context, name: str, first_line: int = 1) -> ModuleOp:
+def read(text: str, context: Context, name: str, first_line: int = 1, implicit_module: bool = True) -> ModuleOp:
     """A module that is not yet verified."""
     if len(text) > LONGEST_INPUT:
         raise Error(f"{name} is longer than {LONGEST_INPUT >> 20} MiB")
-    return _Parser(context, text.removeprefix("\ufeff"), name, first_line).module()
+    return _Parser(context, text.removeprefix("\ufeff"), name, first_line).module(implicit_module)
 
 
 def verify(module: Operation) -> None:

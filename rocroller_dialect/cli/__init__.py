@@ -1,0 +1,1 @@
+"""The commands. Each runs inside `boundary.run`."""

@@ -1,0 +1,27 @@
+"""The plug-in that gives `xdsl-opt` and `rr-opt` our dialects, passes, outputs and importers.
+
+Every run of an xDSL tool imports this module, so it names things without loading them.
+"""
+
+from xdsl.universe import Universe
+
+from .amdgpu.passes import PASSES as MACHINE_PASSES
+from .lazy import lazy
+from .optimize.passes import PASSES as OPTIMIZER_PASSES
+from .rewrites.passes import PASSES as REWRITE_PASSES
+
+UNIVERSE = Universe(
+    all_dialects={
+        "rrexpr": lazy("ops", "RREXPR"),
+        "rrgpu": lazy("amdgpu.ops", "RRGPU"),
+    },
+    all_passes={
+        "rr-compile": lazy("pipeline", "CompilePass"),
+        **REWRITE_PASSES,
+        **OPTIMIZER_PASSES,
+        "convert-rrexpr-to-rrgpu": lazy("amdgpu.select.conversion", "ConvertToRrgpu"),
+        **MACHINE_PASSES,
+    },
+    all_targets={},
+    all_frontends={},
+)
