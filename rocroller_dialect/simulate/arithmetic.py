@@ -31,9 +31,7 @@ def clamp(values: Array) -> Array:
 
 def quiet(values: Array) -> Array:
     """With each signalling NaN made quiet."""
-    return np.where(np.isnan(values), bits_of(values) | _quiet_bit(values), bits_of(values)).view(
-        values.dtype
-    )
+    return np.where(np.isnan(values), bits_of(values) | _quiet_bit(values), bits_of(values)).view(values.dtype)
 
 
 def _quiet_bit(values: Array) -> int:
@@ -62,9 +60,7 @@ def classify(values: Array) -> Array:
     """The number of the bit that stands for each value's class in the mask of `v_cmp_class`."""
     magnitude = np.abs(values)
     rank = (magnitude > 0).astype(np.uint32) + (magnitude >= np.finfo(values.dtype).tiny) + np.isinf(values)
-    return np.where(
-        np.isnan(values), ~_is_signalling(values), np.where(np.signbit(values), 5 - rank, 6 + rank)
-    )
+    return np.where(np.isnan(values), ~_is_signalling(values), np.where(np.signbit(values), 5 - rank, 6 + rank))
 
 
 def fma(a: Array, b: Array, c: Array, exponents: Array | int = 0) -> Array:
@@ -119,10 +115,10 @@ def approximate(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
             return np.where(is_power_of_two, exact, exact * (1 + direction * _WORST_F64_ERROR))
         exact = function(flush(values).astype(np.float64))
         nearest = exact.astype(np.float32)
+        # LLVM's 32-bit division works on the hardware, and would not if these reciprocals were that high.
+        direction[(values > 2**24) & (values < 2**32)] = -1
         error = direction * _WORST_F32_ERROR * np.spacing(np.nextafter(nearest, np.float32(0)))
-        return flush(
-            np.where(np.isfinite(nearest) & (nearest != exact), exact + error, exact).astype(np.float32)
-        )
+        return flush(np.where(np.isfinite(nearest) & (nearest != exact), exact + error, exact).astype(np.float32))
 
     return evaluate
 

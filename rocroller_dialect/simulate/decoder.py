@@ -170,9 +170,7 @@ class Decoder:
         if count == 1:
             return lambda wave, values: wave.write_vector(first, values.ravel().view(np.uint32))
         rows = slice(first, first + count)
-        return lambda wave, values: wave.write_vector(
-            rows, values.ravel().view(np.uint32).reshape(-1, count).T
-        )
+        return lambda wave, values: wave.write_vector(rows, values.ravel().view(np.uint32).reshape(-1, count).T)
 
     def field_writer(self, operand: Operand, offset: int, width: int) -> Writer:
         """Writes unsigned values to some bits of a vector register, and keeps its other bits."""
@@ -181,9 +179,7 @@ class Decoder:
         self.instruction.places_result |= offset != 0
 
         def write(wave: Wave, values: Array) -> None:
-            wave.write_vector(
-                row, wave.vectors[row] & ~written | (values.astype(np.uint32) << offset) & written
-            )
+            wave.write_vector(row, wave.vectors[row] & ~written | (values.astype(np.uint32) << offset) & written)
 
         return write
 
@@ -213,11 +209,7 @@ def constant_bits(constant: int | float, kind: Kind) -> int:
         raise Error(f"{constant:#x} does not fit in a 32-bit literal")
     if kind.bits < 64:
         return literal
-    return (
-        literal << 32
-        if kind.letter == "f"
-        else (signed(literal, 32) % 2**64 if kind.letter == "i" else literal)
-    )
+    return literal << 32 if kind.letter == "f" else (signed(literal, 32) % 2**64 if kind.letter == "i" else literal)
 
 
 def signed(value: int, bits: int) -> int:

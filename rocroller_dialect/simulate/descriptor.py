@@ -74,9 +74,7 @@ class Descriptor:
         allowed |= {"float_denorm_mode_32": (0, 3), "wavefront_size32": (int(self._is_gfx12),)}
         for name, values in allowed.items():
             if self._kernel.fields.get(name, values[0]) not in values:
-                raise Fault(
-                    f"the simulator does not support .amdhsa_{name} {self._field(name)}", self._kernel.place
-                )
+                raise Fault(f"the simulator does not support .amdhsa_{name} {self._field(name)}", self._kernel.place)
 
     def set_arguments(self, wave: Wave, kernarg_address: int, preload: bool) -> None:
         """Sets the kernarg pointer, and with `preload` the arguments that the descriptor asks for."""

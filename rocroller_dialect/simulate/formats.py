@@ -31,9 +31,7 @@ class Format:
         codes = np.arange(self.sign)
         exponent, mantissa = np.divmod(codes, 1 << self.mantissa_bits)
         significand = mantissa + ((exponent > 0) << self.mantissa_bits)
-        magnitudes = np.ldexp(
-            significand.astype(float), np.maximum(exponent, 1) - self.bias - self.mantissa_bits
-        )
+        magnitudes = np.ldexp(significand.astype(float), np.maximum(exponent, 1) - self.bias - self.mantissa_bits)
         magnitudes[codes > self.largest] = np.nan
         if self.infinity is not None:
             magnitudes[self.infinity] = np.inf

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ..decoder import Instruction, Unit
-from ..registers import BOTH_VCC, NULL, TTMP, lowest_name, span
+from ..registers import BOTH_VCC, NULL, lowest_name, span
 
 _TRACKED = span(0, NULL)
 _EVEN = sum(1 << number for number in range(0, NULL, 2))
-_TRAP_TEMPORARIES = span(TTMP, NULL - TTMP)
 _SALU_WROTE, _VALU_WROTE, _VALU_WROTE_VCC = "depctr_sa_sdst", "depctr_va_sdst", "depctr_va_vcc"
 
 
@@ -35,10 +34,9 @@ def missing_alu_waits(path: Sequence[Instruction]) -> Iterator[tuple[int, str]]:
             unsettled[_VALU_WROTE_VCC] |= writes & exposed & BOTH_VCC
         elif unit is Unit.SALU:
             # The scalar unit stalls by itself, until all the VALU's writes of that kind are done.
-            stalling = reads & (exposed | _TRAP_TEMPORARIES)
-            if stalling & ~BOTH_VCC:
+            if reads & ~BOTH_VCC:
                 unsettled[_VALU_WROTE] = 0
-            if (stalling | writes) & BOTH_VCC:
+            if (reads | writes) & BOTH_VCC:
                 unsettled[_VALU_WROTE_VCC] = 0
             unsettled[_SALU_WROTE] |= writes & exposed
 

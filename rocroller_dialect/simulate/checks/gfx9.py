@@ -94,9 +94,7 @@ def _threats(first: Instruction, target: str) -> tuple[_Threat, ...]:
     if first.unit not in (Unit.VALU, Unit.VECTOR_MEMORY):
         return ()
     column = _COLUMNS.index(target)
-    threats = [
-        _Threat(rule.what, rule.wait_states[column], rule.first(first), rule.second) for rule in _RULES
-    ]
+    threats = [_Threat(rule.what, rule.wait_states[column], rule.first(first), rule.second) for rule in _RULES]
     if first.passes:
         threats += _after_mfma(first, column)
     if first.name.startswith("v_dot"):
@@ -131,9 +129,7 @@ def _after_mfma(mfma: Instruction, column: int) -> list[_Threat]:
 
     return [
         _Threat("a read of an MFMA's result", read, result, reads),
-        _Threat(
-            "a memory read of an MFMA's result", stored, result, _when(("global_", "ds_"), lambda i: i.reads)
-        ),
+        _Threat("a memory read of an MFMA's result", stored, result, _when(("global_", "ds_"), lambda i: i.reads)),
         _Threat("overwriting an MFMA's result", overwritten, result, writes),
         _Threat("adding to a part of an MFMA's result", partly_added, result, other_addend),
         _Threat("overwriting an MFMA's C operand", addend_overwritten, mfma.operands[3], writes),

@@ -85,9 +85,7 @@ def _store(first_byte: int, size: int, decoder: Decoder) -> Execute:
         decoder.rows_reader(data, max(1, size // 4)),
     )
     stored = slice(first_byte, first_byte + size)
-    return lambda wave: wave.memory.store(
-        read_addresses(wave), wave.active, read_data(wave).view(np.uint8)[:, stored]
-    )
+    return lambda wave: wave.memory.store(read_addresses(wave), wave.active, read_data(wave).view(np.uint8)[:, stored])
 
 
 DECODERS: dict[str, Callable[[Decoder], Execute]] = {
@@ -97,9 +95,7 @@ DECODERS: dict[str, Callable[[Decoder], Execute]] = {
     **{f"global_load_{name}": partial(_load, t, 1) for name, t in _SMALL_LOADS.items()},
     **{f"global_load_{name}_d16": partial(_load_half, t, 0) for name, t in _HALF_LOADS.items()},
     **{f"global_load_{name}_d16_hi": partial(_load_half, t, 16) for name, t in _HALF_LOADS.items()},
-    **{
-        f"global_store_{name}": partial(_store, 0, 4 * count) for name, count in _DWORDS.items() if count <= 4
-    },
+    **{f"global_store_{name}": partial(_store, 0, 4 * count) for name, count in _DWORDS.items() if count <= 4},
     "global_store_byte": partial(_store, 0, 1),
     "global_store_short": partial(_store, 0, 2),
     "global_store_byte_d16_hi": partial(_store, 2, 1),

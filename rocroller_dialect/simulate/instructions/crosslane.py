@@ -91,9 +91,7 @@ def _backward_permute(decoder: Decoder) -> Execute:
     destination, address, source = decoder.expect(3)
     read_address, read = decoder.bits_reader(address), decoder.bits_reader(source)
     write, offset = decoder.rows_writer(destination, 1), decoder.number("offset") % 2**16
-    return lambda wave: write(
-        wave, _gather(wave, read(wave), (read_address(wave) + offset) // 4 % wave.lanes)
-    )
+    return lambda wave: write(wave, _gather(wave, read(wave), (read_address(wave) + offset) // 4 % wave.lanes))
 
 
 def _swizzle(decoder: Decoder) -> Execute:
@@ -125,9 +123,7 @@ def _swizzle_pattern(text: str) -> int:
             pattern = 32 - parse_integer(size) | parse_integer(lane) << 5
         case ["BITMASK_PERM", letters]:
             effects = {"1": 1 << 5, "p": 1, "i": 1 | 1 << 10}
-            pattern = sum(
-                effects.get(letter, 0) << bit for bit, letter in enumerate(letters.strip('"')[::-1])
-            )
+            pattern = sum(effects.get(letter, 0) << bit for bit, letter in enumerate(letters.strip('"')[::-1]))
         case _:
             raise Error(f"the simulator does not know the pattern {text}")
     return pattern % 2**16

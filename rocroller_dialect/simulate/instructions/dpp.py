@@ -70,9 +70,7 @@ class Dpp(NamedTuple):
 
 def decode_dpp(decoder: Decoder) -> Dpp | None:
     """The instruction's DPP modifiers, if it has any."""
-    name = next(
-        (name for name in decoder.statement.modifiers if name in _PATTERNS or name in _GROUP_SIZES), None
-    )
+    name = next((name for name in decoder.statement.modifiers if name in _PATTERNS or name in _GROUP_SIZES), None)
     if name is None:
         return None
     decoder.instruction.uses_dpp = True

@@ -116,9 +116,7 @@ def _products(s: str) -> dict[str, Row]:
         f"v_mul_{s}32_{s}24": Row(two, lambda a, b: _low24(a) * _low24(b)),
         f"v_mul_hi_{s}32_{s}24": Row(two, lambda a, b: _low24(a) * _low24(b) >> 32),
         f"v_mad_{s}32_{s}24": Row(f"{two} {s}32", lambda a, b, c: _low24(a) * _low24(b) + c),
-        f"v_mad_{s}32_{s}16": Row(
-            f"{s}32 = {s}16 {s}16 {s}32", lambda a, b, c: _wide(a) * b + c, saturates=True
-        ),
+        f"v_mad_{s}32_{s}16": Row(f"{s}32 = {s}16 {s}16 {s}32", lambda a, b, c: _wide(a) * b + c, saturates=True),
         f"v_mad_{s}16": Row(halves, lambda a, b, c: a * b + c, saturates=True, keeps_high_half=True),
         f"v_mad_legacy_{s}16": Row(halves, lambda a, b, c: a * b + c, saturates=True),
         f"v_mad_{s}64_{s}32": Row(f"{s}64 mask = {s}32 {s}32 {s}64", _multiply_add_64),

@@ -104,9 +104,7 @@ class _Product(NamedTuple):
     def _scale_reader(self, decoder: Decoder, side: int, operand: Operand) -> Reader:
         read = decoder.bits_reader(operand)
         byte = decoder.flags("op_sel")[side] + 2 * decoder.flags("op_sel_hi")[side]
-        return lambda wave: (
-            scale_factors(read(wave) >> 8 * byte).reshape(-1, self.size).T.repeat(_SCALE_BLOCK, 1)
-        )
+        return lambda wave: scale_factors(read(wave) >> 8 * byte).reshape(-1, self.size).T.repeat(_SCALE_BLOCK, 1)
 
     def _addend_reader(self, decoder: Decoder, operand: Operand, words: int) -> Reader:
         if operand.constant is None:

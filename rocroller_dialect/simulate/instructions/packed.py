@@ -34,9 +34,7 @@ def _packed(row: Row, decoder: Decoder) -> Execute:
     decoder.instruction.places_result = bool(op_sel_hi[0]) and "@" not in row.signature
     halves = [
         [
-            _half_reader(
-                decoder, index, operand._replace(negated=bool(negate[index])), KINDS[name], select[index]
-            )
+            _half_reader(decoder, index, operand._replace(negated=bool(negate[index])), KINDS[name], select[index])
             for index, (name, operand) in enumerate(zip(sources, operands))
         ]
         for select, negate in (
@@ -61,9 +59,7 @@ def _move_pair(decoder: Decoder) -> Execute:
     destination, *operands = decoder.expect(3)
     op_sel = decoder.flags("op_sel")
     decoder.instruction.places_result = bool(decoder.flags("op_sel_hi", default=1)[0])
-    readers = [
-        _half_reader(decoder, i, operand, KINDS["u32"], op_sel[i]) for i, operand in enumerate(operands)
-    ]
+    readers = [_half_reader(decoder, i, operand, KINDS["u32"], op_sel[i]) for i, operand in enumerate(operands)]
     write = decoder.rows_writer(destination, 2)
     return lambda wave: write(wave, np.stack([read(wave) for read in readers], axis=1))
 

@@ -37,20 +37,14 @@ class _Row(NamedTuple):
         def writer(name: str) -> _Writer:
             if name == "scc":
                 return _set_scc
-            return (
-                decoder.scalar_writer(exec_mask, words)
-                if name == "exec"
-                else _writer(decoder, next(operands), name)
-            )
+            return decoder.scalar_writer(exec_mask, words) if name == "exec" else _writer(decoder, next(operands), name)
 
         def reader(name: str) -> Callable[[Wave], Any]:
             if name == "scc":
                 return lambda wave: wave.scc
             if name == "exec":
                 return _reader(decoder, exec_mask, KINDS[f"u{32 * words}"])
-            return _reader(
-                decoder, decoder.operands[0] if name[0] == "@" else next(operands), KINDS[name.lstrip("@")]
-            )
+            return _reader(decoder, decoder.operands[0] if name[0] == "@" else next(operands), KINDS[name.lstrip("@")])
 
         writers = [writer(name) for name in results if name != "nonzero"]
         readers = [reader(name) for name in sources]
@@ -91,9 +85,7 @@ def _writer(decoder: Decoder, operand: Operand, name: str) -> _Writer:
     adjust = flush if decoder.flushes_f32 and kind.bits == 32 else np.asarray
     # Only the transcendental unit defines the upper half of a 16-bit result.
     upper = JUNK_HALF << 16 if kind.bits == 16 and not decoder.name.startswith("v_s_") else 0
-    return lambda wave, value: write(
-        wave, bits_of(adjust(np.asarray(value).astype(kind.dtype))).item() | upper
-    )
+    return lambda wave, value: write(wave, bits_of(adjust(np.asarray(value).astype(kind.dtype))).item() | upper)
 
 
 def _with_carry(total: int) -> tuple[int, bool]:
@@ -190,11 +182,7 @@ _ROWS = {
     **_of_each_width(64),
     **dict(_comparisons()),
     **{f"s_lshl{amount}_add_u32": _shift_and_add(amount) for amount in range(1, 5)},
-    **{
-        f"s_{name}_{t}": _like_vector(f"{name}_{t}")
-        for name in _FLOAT_OPERATIONS.split()
-        for t in ("f16", "f32")
-    },
+    **{f"s_{name}_{t}": _like_vector(f"{name}_{t}") for name in _FLOAT_OPERATIONS.split() for t in ("f16", "f32")},
     **{f"s_cvt_{name}": _like_vector(f"cvt_{name}") for name in _FLOAT_CONVERSIONS.split()},
     **{f"s_min_{t}": _Row(f"{t} scc = {t} {t}", lambda a, b: (min(a, b), a < b)) for t in ("u32", "i32")},
     **{f"s_max_{t}": _Row(f"{t} scc = {t} {t}", lambda a, b: (max(a, b), a >= b)) for t in ("u32", "i32")},

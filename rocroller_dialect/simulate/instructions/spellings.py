@@ -29,7 +29,7 @@ _GFX12: _Rewrites = (
     (r"^s_clz_i32_u", "s_flbit_i32_b"),
     (r"^s_cls_", "s_flbit_"),
     (r"^s_ctz_", "s_ff1_"),
-    (r"^v_cvt_pk_rtz_", "v_cvt_pkrtz_"),
+    (r"_cvt_pk_rtz_", "_cvt_pkrtz_"),
     # gfx12 accepts the old names, but gives them the new treatment of signalling NaNs.
     (r"^((?:s|v|v_pk)_(?:min|max|min3|max3|med3|minmax|maxmin))_f", r"\1_num_f"),
     (r"_(load|store)_b32$", r"_\1_dword"),

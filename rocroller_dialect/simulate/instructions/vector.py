@@ -86,9 +86,7 @@ def _decode(row: Row, decoder: Decoder) -> tuple[Reader, Writer]:
     return lambda wave: function(*[read(wave) for read in readers]), write_each
 
 
-def _match_operands(
-    decoder: Decoder, results: list[str], sources: list[str]
-) -> tuple[list[Operand], list[Operand]]:
+def _match_operands(decoder: Decoder, results: list[str], sources: list[str]) -> tuple[list[Operand], list[Operand]]:
     """The operand of each result and of each source, the implicit ones included."""
     names = [name for name in results + sources if name not in ("vcc", "exec") and name[0] != "@"]
     if results == ["mask", "exec"] and decoder.target.is_gfx12:
@@ -175,6 +173,4 @@ def _bits_writer(decoder: Decoder, operand: Operand, kind: Kind, row: Row, to_hi
         write_field = decoder.field_writer(operand, offset, width)
         return lambda wave, values: write_field(wave, bits_of(values))
     write, extends = decoder.rows_writer(operand, 1), rest == "UNUSED_SEXT"
-    return lambda wave, values: write(
-        wave, _extract(bits_of(values).astype(np.uint32), 0, width, extends) << offset
-    )
+    return lambda wave, values: write(wave, _extract(bits_of(values).astype(np.uint32), 0, width, extends) << offset)
