@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..errors import Place
-from .expr import Expr, node, postorder
+from .expr import Expr, flatten, node, postorder, unflatten
 
 LARGEST_GRID = 2**31 - 1
 LARGEST_WORKGROUP = 1024
@@ -41,6 +41,11 @@ class Kernel:
     """The notes of the nodes that the host computes."""
     _names: dict[Expr, str] = field(default_factory=dict)
 
+    @property
+    def kernarg_size(self) -> int:
+        """In bytes: the end of the last argument, rounded up to a whole word."""
+        return max((self.offsets[name] + 4 * value.type.words for name, value in self.arguments.items()), default=0)
+
     def argument(self, name: str) -> Expr:
         return node("kernel_arg", self.arguments[name].type, (), (name, self.arguments[name]))
 
@@ -57,6 +62,26 @@ class Kernel:
             self.arguments[f"{base}_{count}"] = value
             self._names[value] = f"{base}_{count}"
         return self.argument(self._names[value])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All graphs go into one table: one by one, each would repeat what they share."""
+        rows, numbers = flatten([*self.signature.values(), *self.arguments.values(), *(self.grid or ()), *self.notes])
+        return self._with_nodes(numbers.__getitem__) | {"rows": rows}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        nodes = unflatten(state.pop("rows"))
+        vars(self).update(state)
+        vars(self).update(self._with_nodes(nodes.__getitem__))
+
+    def _with_nodes(self, image: Callable[[Any], Any]) -> dict[str, Any]:
+        arguments = {name: image(value) for name, value in self.arguments.items()}
+        return vars(self) | {
+            "signature": {name: image(value) for name, value in self.signature.items()},
+            "arguments": arguments,
+            "grid": self.grid and tuple(map(image, self.grid)),
+            "notes": {image(expr): note for expr, note in self.notes.items()},
+            "_names": {value: name for name, value in reversed(arguments.items())},
+        }
 
 
 @dataclass

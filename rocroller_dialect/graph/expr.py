@@ -130,6 +130,9 @@ class Expr:
     def __rshift__(self, amount: "Expr | int") -> "Expr":
         return self.shift("ashr" if self.type.scalar.is_signed else "lshr", amount)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _last_node, (flatten([self])[0],)
+
     def __repr__(self) -> str:
         return f"<{self.op} {' '.join(str(attr) for attr in self.attrs[:1])}: {self.type}>"
 
@@ -209,6 +212,41 @@ def count_uses(nodes: Iterable[Expr]) -> dict[Expr, int]:
 def definition(expr: Expr) -> Expr | None:
     """What the host computes for a `kernel_arg` or `load_kernarg`."""
     return expr.attrs[1] if expr.op in ("kernel_arg", "load_kernarg") else None
+
+
+Row = tuple[str, Type, tuple[int, ...], tuple[Any, ...]]
+"""A node whose operands, or else its definition, are given as the numbers of earlier rows."""
+
+
+def flatten(roots: Iterable[Expr]) -> tuple[list[Row], dict[Expr, int]]:
+    """A graph as rows, which pickle without recursion, and the number of each node's row."""
+    rows: list[Row] = []
+    numbers: dict[Expr, int] = {}
+    stack = list(roots)
+    while stack:
+        expr = stack[-1]
+        inputs = (defined,) if (defined := definition(expr)) else expr.args
+        if missing := [arg for arg in inputs if arg not in numbers]:
+            stack += missing
+        elif stack.pop() not in numbers:
+            numbers[expr] = len(rows)
+            attrs = (expr.attrs[0], None) if defined else expr.attrs
+            rows.append((expr.op, expr.type, tuple(numbers[arg] for arg in inputs), attrs))
+    return rows, numbers
+
+
+def unflatten(rows: Iterable[Row]) -> list[Expr]:
+    """The node of each row."""
+    nodes: list[Expr] = []
+    for op, t, inputs, attrs in rows:
+        args = tuple(nodes[number] for number in inputs)
+        is_defined = args and op in ("kernel_arg", "load_kernarg")
+        nodes.append(node(op, t, (), (attrs[0], *args)) if is_defined else node(op, t, args, attrs))
+    return nodes
+
+
+def _last_node(rows: list[Row]) -> Expr:
+    return unflatten(rows)[-1]
 
 
 def _find_facts(root: Expr) -> Facts:
