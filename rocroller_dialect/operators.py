@@ -123,6 +123,7 @@ OPERATORS = {row.name: row for row in (
     _each("max", _BINARY, Kind.NUMBER, 2, "The greater; where one is NaN, the other.", commutes=True),
     _each("neg", _UNARY, Kind.NUMBER, 1, "The negation.", "Negate"),
     _each("abs", _UNARY, Kind.NUMBER, 1, "The magnitude; MIN stays MIN."),
+    _each("trunc", _UNARY, Kind.FLOAT, 1, "The nearest whole number toward zero."),
     _each("mul_add", "$T, $T, $T : T", Kind.NUMBER, 4, "`a * b + c`, rounded once.", "MultiplyAdd"),
     _each("add_shl", "$T, $T, $N : T, N -> T", Kind.INT, 2, "`(a + b) << n`.", "AddShiftL"),
     _each("shl_add", "$T, $N, $T : T, N -> T", Kind.INT, 2, "`(a << n) + b`.", "ShiftLAdd"),

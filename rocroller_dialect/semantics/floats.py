@@ -143,6 +143,7 @@ ARITHMETIC: dict[str, Callable[..., float]] = {
     "div": _divide,
     "min": lambda a, b: a if a <= b or math.isnan(b) else b,
     "max": lambda a, b: a if a >= b or math.isnan(b) else b,
+    "trunc": lambda a: math.modf(a)[1],
     "exp": lambda a: _power(math.exp, a),
     "exp2": lambda a: _power(math.exp2, a),
     "log2": lambda a: math.log2(a) if a > 0 else -math.inf if a == 0 else math.nan,
