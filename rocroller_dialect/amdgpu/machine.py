@@ -21,14 +21,15 @@ commutes, moves, merges equal instructions and drops unused ones:
 - An instruction that reads SCC directly follows the one that sets it, or another reader.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..errors import Place
 from ..targets import Target
-from .opcodes import OPCODES, Opcode
+from .opcodes import OPCODES, Opcode, Trait, Unit
 
 
 class File(StrEnum):
@@ -40,6 +41,17 @@ SGPR, VGPR = File.SGPR, File.VGPR
 
 # The scalar registers with names, by their numbers in the encoding.
 VCC, TTMP0, NULL, EXEC = 106, 108, 124, 126
+_FIRST_VGPR = 256
+
+KERNARG_ALIAS = -1
+"""The alias class of the kernarg segment, which nothing writes."""
+
+TUPLE, KERNARG, LIVE_IN, LIVE_OUT = (OPCODES[name] for name in ("tuple", "kernarg", "live_in", "live_out"))
+SDWA_MODIFIERS = frozenset({"dst_sel", "dst_unused", "src0_sel", "src1_sel"})
+DPP_CONTROLS = frozenset(
+    {"quad_perm", "row_mirror", "row_half_mirror", "row_bcast", "row_newbcast", "row_share", "row_xmask"}
+    | {"row_shl", "row_shr", "row_ror", "wave_shl", "wave_shr", "wave_rol", "wave_ror"}
+)
 
 
 class Register:
@@ -81,6 +93,15 @@ class Register:
         assert number is not None
         return number + self.start
 
+    @property
+    def is_exec(self) -> bool:
+        return self.number == EXEC and self.file is SGPR
+
+    def locations(self) -> range:
+        """Its physical registers, numbered so that the two files do not meet."""
+        first = self.first + (_FIRST_VGPR if self.file is VGPR else 0)
+        return range(first, first + self.width)
+
 
 Operand = Register | int | None
 Modifier = bool | int | str | tuple[int, ...]
@@ -111,6 +132,9 @@ def sign_extended(operand: Register) -> Modified:
     return Modified(operand, SEXT)
 
 
+_MEMORY_UNITS = frozenset({Unit.SMEM, Unit.VMEM, Unit.LDS})
+
+
 @dataclass(slots=True, eq=False)
 class Instruction:
     opcode: Opcode
@@ -130,9 +154,49 @@ class Instruction:
     paired: bool = False
     """Issues together with the next instruction, as `v_dual_*`."""
 
+    @property
+    def is_sdwa(self) -> bool:
+        return not SDWA_MODIFIERS.isdisjoint(self.modifiers)
+
+    @property
+    def is_dpp(self) -> bool:
+        return not DPP_CONTROLS.isdisjoint(self.modifiers)
+
+    @property
+    def is_load(self) -> bool:
+        """Whether its result arrives later, and must be waited for."""
+        return self.opcode.unit in _MEMORY_UNITS and bool(self.results)
+
+    @property
+    def writes_exec(self) -> bool:
+        return self.opcode.has(Trait.WRITES_EXEC) or (bool(self.results) and self.results[0].is_exec)
+
+    def reads(self) -> list[Register]:
+        registers = [operand for operand in self.operands if isinstance(operand, Register)]
+        return registers if self.guard is None else [*registers, self.guard]
+
     def derive(self, mnemonic: str, results: list[Register], *operands: Operand) -> "Instruction":
         """A new instruction that this one needs, and that is charged to the same source line."""
         return Instruction(OPCODES[mnemonic], results, list(operands), place=self.place)
+
+
+def issues(instructions: Sequence[Instruction]) -> Iterator[Sequence[Instruction]]:
+    """The instructions as they issue: alone, or as the two halves of a pair."""
+    index = 0
+    while index < len(instructions):
+        size = 2 if instructions[index].paired else 1
+        yield instructions[index : index + size]
+        index += size
+
+
+class Surroundings(NamedTuple):
+    """What the code around a fragment allows it."""
+
+    free: Mapping[File, Sequence[int]]
+    """The registers that it may overwrite, beside its results."""
+    kernarg_pointer: int | None
+    """The first of the two SGPRs that point to its arguments."""
+    kernarg_offset: int
 
 
 class Slot(NamedTuple):
@@ -156,6 +220,8 @@ class Kernel:
     workgroup_ids: set[int] = field(default_factory=set)
     """The dimensions that the launch must supply."""
     last_workitem_id: int = 0
+    surroundings: Surroundings | None = None
+    """Set for a fragment, which is pasted into other code and has no launch of its own."""
     place: Place | None = None
     """Where the instructions that are emitted next come from. Selectors set it as they go."""
     comments: list[str] = field(default_factory=list)
@@ -165,6 +231,13 @@ class Kernel:
     def kernarg_size(self) -> int:
         """In bytes, and whole words."""
         return (max((slot.offset + slot.size for slot in self.slots), default=0) + 3) & ~3
+
+    @property
+    def vgpr_budget(self) -> int:
+        """The most VGPRs that it may use."""
+        if self.surroundings is not None:
+            return len(self.surroundings.free[VGPR])
+        return self.target.vgpr_budget(math.prod(self.workgroup_size))
 
     def emit_all(
         self,
@@ -213,7 +286,7 @@ class Kernel:
         """
         width = sum(part.width if isinstance(part, Register) else 1 for part in parts)
         result = Register(file, width)
-        self._append(Instruction(OPCODES["tuple"], [result], list(parts)))
+        self._append(Instruction(TUPLE, [result], list(parts)))
         return result
 
     def copy(self, file: File, value: Register | int) -> Register:
@@ -229,7 +302,7 @@ class Kernel:
         if len(self._sizes) != len(self.slots):
             self._sizes = {slot.offset: slot.size for slot in self.slots}
         result = Register(SGPR, (self._sizes[offset] + 3) // 4)
-        self._append(Instruction(OPCODES["kernarg"], [result], [], {"offset": offset}))
+        self._append(Instruction(KERNARG, [result], [], {"offset": offset}))
         return result
 
     _sizes: dict[int, int] = field(default_factory=dict, init=False)
@@ -237,7 +310,7 @@ class Kernel:
     def live_in(self, file: File, number: int, width: int = 1) -> Register:
         """What physical registers hold on entry."""
         result = Register(file, width, number)
-        self._append(Instruction(OPCODES["live_in"], [result], []))
+        self._append(Instruction(LIVE_IN, [result], []))
         return result
 
     def workitem_ids(self, last_dimension: int) -> Register:
@@ -249,7 +322,7 @@ class Kernel:
         """The id in x, y or z (0, 1 or 2), in an SGPR."""
         self.workgroup_ids.add(dimension)
         result = Register(SGPR)
-        self._append(Instruction(OPCODES["live_in"], [result], [], {"workgroup_id": dimension}))
+        self._append(Instruction(LIVE_IN, [result], [], {"workgroup_id": dimension}))
         return result
 
     def _append(self, instruction: Instruction) -> None:

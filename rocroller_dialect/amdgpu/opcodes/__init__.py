@@ -8,8 +8,9 @@ from .row import Kind, Opcode, Trait, Unit, rows
 __all__ = ["OPCODES", "Kind", "Opcode", "Trait", "Unit", "available", "cycles", "dwords"]
 
 # `tuple` gathers any number of operands into consecutive registers, so with one it is a copy.
-# `kernarg` is a kernel argument, and `live_in` a register that is set on entry.
-_PSEUDO = rows(Unit.PSEUDO, "tuple kernarg live_in", "any <-")
+# `kernarg` is a kernel argument, `live_in` a register that is set on entry, and `live_out` reads the
+# registers that a fragment leaves to the code after it.
+_PSEUDO = (*rows(Unit.PSEUDO, "tuple kernarg live_in", "any <-"), *rows(Unit.PSEUDO, "live_out", "<-"))
 
 OPCODES = {row.mnemonic: row for row in (*scalar.ROWS, *vector.ROWS, *matrix.ROWS, *memory.ROWS, *_PSEUDO)}
 

@@ -34,9 +34,7 @@ def _products() -> Iterator[Opcode]:
     for m, bits in ((16, 128), (32, 512)):
         for result, k, inputs, factor_bits, needs in _MFMA:
             for name in inputs.split():
-                yield _product(
-                    f"v_mfma_{result}_{m}x{m}x{k * 16 // m}_{name}", f"b{factor_bits}", bits, needs
-                )
+                yield _product(f"v_mfma_{result}_{m}x{m}x{k * 16 // m}_{name}", f"b{factor_bits}", bits, needs)
         name = f"f32_{m}x{m}x{128 * 16 // m}_f8f6f4"
         yield _product(f"v_mfma_{name}", "any", bits, Feature.MFMA_F8F6F4)
         yield _product(f"v_mfma_scale_{name}", "any", bits, Feature.MFMA_F8F6F4, "v:b32 v:b32")

@@ -29,7 +29,7 @@ class Unit(StrEnum):
     CONTROL = auto()
     """Waits, branches and hints."""
     PSEUDO = auto()
-    """Gone by the time that registers are allocated."""
+    """Names or groups registers, and is no machine code."""
 
 
 class Trait(Flag):
@@ -43,6 +43,7 @@ class Trait(Flag):
     TIED = auto()
     """Also reads its result's register, so it takes the `old` value."""
     STORE = auto()
+    WRITES_EXEC = auto()
     CROSS_LANE = auto()
     """Reads other lanes, so it runs with the `exec` of the launch."""
     BITWISE = auto()

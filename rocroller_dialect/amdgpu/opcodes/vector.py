@@ -71,7 +71,7 @@ def _compares() -> Iterator[Opcode]:
         traits = _SHORT if name in wide else _SDWA
         for prefix, result, needs in (("v_cmp", "mask", None), ("v_cmpx", "", Feature.CHEAP_COMPARE_TO_EXEC)):
             rate = Rate.FULL if name not in wide else Rate.DOUBLE if is_float and result else Rate.WIDE
-            compare = partial(_valu, traits=traits, rate=rate, needs=needs)
+            compare = partial(_valu, traits=traits if result else Trait.WRITES_EXEC, rate=rate, needs=needs)
             signature = f"{result} <- {number} {number}"
             yield from compare(" ".join(f"{prefix}_{r}_{name}" for r in symmetric), signature, commutes=True)
             for one, other in mirrored:

@@ -1,0 +1,175 @@
+"""The assembly of a whole code object: code, kernel descriptors and metadata.
+
+Users' text stays text. A comment is printed line by line after `;`, with nothing in it that could end the
+line, and a name is escaped for the assembler or for YAML.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..errors import Error, Place
+from ..targets import Feature, Target
+from .arguments import FIRST_PRELOADED_SGPR, preload_loads
+from .legalize import is_wide_shift
+from .machine import SGPR, VCC, VGPR, File, Instruction, Kernel, Register, issues
+from .opcodes import Unit
+from .syntax import format_issue
+
+_Line = str | tuple[str, Place | None]
+
+_TRIPLE = "amdgcn-amd-amdhsa--"
+_RESERVED_SGPRS = 6
+"""gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
+
+
+class Listing(NamedTuple):
+    text: str
+    places: dict[int, Place]
+    """The source of the instruction on each line of `text`. Lines count from 1."""
+
+
+def print_module(kernels: Sequence[Kernel]) -> Listing:
+    """The code object of finished kernels, which are all for one target."""
+    target = kernels[0].target
+    _check_names(kernels)
+    lines: list[_Line] = [f'\t.amdgcn_target "{_TRIPLE}{target.name}"', "\t.amdhsa_code_object_version 5"]
+    counts = [{file: register_count(kernel, file) for file in File} for kernel in kernels]
+    for number, (kernel, count) in enumerate(zip(kernels, counts)):
+        if kernel.target is not target:
+            raise Error(f"one code object cannot hold kernels for both {target.name} and {kernel.target.name}")
+        lines += _code(kernel, number)
+        lines += _descriptor(kernel, count)
+    # Instruction prefetch reads past the last kernel.
+    padding = (7, 96, 0xBF9F0000) if target.has(Feature.GFX12_ENCODING) else (6, 256, 0xBF800000)
+    lines += ["", "\t.text", "\t.p2alignl {0}, {2:#x}".format(*padding), "\t.fill {1}, 4, {2:#x}".format(*padding)]
+    lines += ["", "\t.amdgpu_metadata", "---", "amdhsa.version: [1, 2]", f"amdhsa.target: {_TRIPLE}{target.name}"]
+    lines.append("amdhsa.kernels:")
+    for kernel, count in zip(kernels, counts):
+        lines += _metadata(kernel, count)
+    return _listing([*lines, "...", "\t.end_amdgpu_metadata"])
+
+
+def print_instructions(kernel: Kernel) -> Listing:
+    """The bare instructions of a fragment."""
+    return _listing(list(_instructions(kernel.instructions, kernel.comments, kernel.target, "")))
+
+
+def _listing(lines: list[_Line]) -> Listing:
+    places = {n: line[1] for n, line in enumerate(lines, 1) if isinstance(line, tuple) and line[1] is not None}
+    return Listing("".join(f"{line if isinstance(line, str) else line[0]}\n" for line in lines), places)
+
+
+def register_count(kernel: Kernel, file: File) -> int:
+    """How many registers of a file the wave needs, those that the launch sets included."""
+    target = kernel.target
+    if file is VGPR:
+        count = 1
+    else:
+        ids = 0 if target.has(Feature.WORKGROUP_IDS_IN_TTMP) else len(kernel.workgroup_ids)
+        count = FIRST_PRELOADED_SGPR + kernel.preload + ids
+    for instruction in kernel.instructions:
+        for result in instruction.results:
+            if result.file is file and (file is VGPR or result.first < VCC):
+                count = max(count, result.first + result.width)
+        if file is VGPR and target.has(Feature.LAST_VGPR_SHIFT_BUG) and is_wide_shift(instruction):
+            amount = instruction.operands[0]
+            if isinstance(amount, Register) and amount.file is VGPR and amount.first % 8 == 7:
+                count = max(count, amount.first + 2)
+    return count
+
+
+def _check_names(kernels: Sequence[Kernel]) -> None:
+    names = {kernel.name for kernel in kernels}
+    for kernel in kernels:
+        name = kernel.name
+        if not name or not name.isprintable() or '"' in name or "\\" in name or name.startswith("."):
+            problem = "it must be printable, have no quote or backslash, and not start with a dot"
+            raise Error(f"{name!r} cannot name a symbol of a code object: {problem}", kernel.place)
+        if f"{name}.kd" in names:
+            raise Error(f"'{name}.kd' names both a kernel and the descriptor of '{name}'", kernel.place)
+
+
+def _symbol(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) else f'"{name}"'
+
+
+def _comment(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        yield "\t; " + "".join(c if c.isprintable() else " " for c in line).rstrip()
+
+
+def _instructions(
+    instructions: Sequence[Instruction], last_comments: Sequence[str], target: Target, end_label: str
+) -> Iterator[_Line]:
+    for issue in issues(instructions):
+        for half in issue:
+            for comment in half.comments:
+                yield from _comment(comment)
+        if issue[0].opcode.unit is not Unit.PSEUDO:
+            yield "\t" + format_issue(issue, target, end_label), issue[0].place
+    for comment in last_comments:
+        yield from _comment(comment)
+
+
+def _code(kernel: Kernel, number: int) -> Iterator[_Line]:
+    symbol, end = _symbol(kernel.name), f".Lend{number}"
+    yield from ("", "\t.text", f"\t.globl {symbol}", "\t.p2align 8", f"\t.type {symbol},@function", f"{symbol}:")
+    if kernel.preload:  # Firmware that preloads enters 256 bytes on.
+        yield from _instructions(list(preload_loads(kernel)), (), kernel.target, end)
+        yield from ("\ts_waitcnt lgkmcnt(0)", f"\ts_branch .Lbody{number}", "\t.p2align 8", f".Lbody{number}:")
+    yield from _instructions(kernel.instructions, kernel.comments, kernel.target, end)
+    if any(instruction.opcode.mnemonic == "s_cbranch_execz" for instruction in kernel.instructions):
+        yield f"{end}:"
+    yield from ("\ts_endpgm", f"\t.size {symbol}, .-{symbol}")
+
+
+def _descriptor(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:
+    fields = {"kernarg_size": kernel.kernarg_size, "user_sgpr_kernarg_segment_ptr": 1}
+    if kernel.preload:
+        fields["user_sgpr_kernarg_preload_length"] = kernel.preload
+    for dimension, axis in enumerate("xyz"):
+        fields[f"system_sgpr_workgroup_id_{axis}"] = int(dimension in kernel.workgroup_ids)
+    fields["system_vgpr_workitem_id"] = kernel.last_workitem_id
+    fields |= {"next_free_vgpr": counts[VGPR], "next_free_sgpr": counts[SGPR]}
+    if kernel.target.has(Feature.ACCUMULATOR_REGISTERS):
+        fields["accum_offset"] = (counts[VGPR] + 3) & ~3
+    else:
+        fields["wavefront_size32"] = int(kernel.target.wave_size == 32)
+    fields["float_denorm_mode_32"] = 3  # The default flushes subnormals.
+    yield from ("", "\t.rodata", "\t.p2align 6", f"\t.amdhsa_kernel {_symbol(kernel.name)}")
+    yield from (f"\t\t.amdhsa_{name} {value}" for name, value in fields.items())
+    yield "\t.end_amdhsa_kernel"
+
+
+def _yaml_string(text: str) -> str:
+    """Quoted and tagged, since LLVM reads even a quoted `true` or `12` as what it looks like."""
+    escaped = re.sub(r"[^A-Za-z0-9_. ]", lambda match: f"\\U{ord(match[0]):08X}", text)
+    return f'!str "{escaped}"' if not re.fullmatch(r"[A-Za-z_]\w*_\w*|\w+\.kd", text, re.ASCII) else text
+
+
+def _metadata(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:
+    target = kernel.target
+    fields = {
+        "symbol": _yaml_string(f"{kernel.name}.kd"),
+        "kernarg_segment_size": kernel.kernarg_size,
+        "kernarg_segment_align": 16,
+        "group_segment_fixed_size": 0,
+        "private_segment_fixed_size": 0,
+        "wavefront_size": target.wave_size,
+        "sgpr_count": counts[SGPR] + (_RESERVED_SGPRS if target.has(Feature.GFX9_ENCODING) else 2),
+        "vgpr_count": counts[VGPR],
+        "max_flat_workgroup_size": math.prod(kernel.workgroup_size),
+        "reqd_workgroup_size": list(kernel.workgroup_size),
+    }
+    yield f"  - .name: {_yaml_string(kernel.name)}"
+    yield from (f"    .{name}: {value}" for name, value in fields.items())
+    if kernel.slots:
+        yield "    .args:"
+    for slot in sorted(kernel.slots, key=lambda slot: slot.offset):
+        yield f"      - .name: {_yaml_string(slot.name)}"
+        yield from (f"        .offset: {slot.offset}", f"        .size: {slot.size}")
+        yield f"        .value_kind: {'global_buffer' if slot.is_pointer else 'by_value'}"
+        if slot.is_pointer:
+            yield "        .address_space: global"

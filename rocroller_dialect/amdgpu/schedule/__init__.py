@@ -1,0 +1,29 @@
+"""Orders the instructions, and turns guards into writes of `exec`."""
+
+from ..machine import Kernel
+from ..simplify import remove_dead_code
+from .fill import fill_stalls
+from .graph import connect, glue
+from .lanes import Lanes
+from .masking import write_exec
+from .order import choose_order
+
+__all__ = ["schedule"]
+
+
+def schedule(kernel: Kernel) -> None:
+    if any(instruction.writes_exec for instruction in kernel.instructions):
+        return  # Already scheduled: the guards that would say what may move are gone.
+    nodes = glue(kernel.instructions)
+    lanes = Lanes(nodes, kernel.target.wave_size)
+    if lanes.allowed:  # The analysis may have dropped old values.
+        remove_dead_code(kernel)
+        nodes = glue(kernel.instructions)
+    definers = connect(nodes)
+    order = choose_order(nodes, definers, lanes, kernel.vgpr_budget)
+    states = write_exec(kernel, order, definers, lanes)
+    for instruction in kernel.instructions:
+        instruction.guard = None
+    if states:
+        remove_dead_code(kernel)
+    kernel.instructions = fill_stalls(kernel.instructions, states, lanes, kernel.target)

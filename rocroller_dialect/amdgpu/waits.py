@@ -1,0 +1,104 @@
+"""Waits for loads, as late and as seldom as possible: each wait costs an issue cycle."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..targets import Feature
+from .machine import KERNARG_ALIAS, Instruction, Kernel, Register, issues
+from .opcodes import Trait, Unit
+
+_LARGEST_COUNT = 62
+_GFX12_WAITS = {Unit.VMEM: "s_wait_loadcnt", Unit.SMEM: "s_wait_kmcnt", Unit.LDS: "s_wait_dscnt"}
+
+
+class _Load(NamedTuple):
+    instruction: Instruction
+    number: int
+    """Its place in the queue of vector accesses."""
+    time: int
+
+
+def insert_waits(kernel: Kernel) -> None:
+    kernel.instructions = list(_Counters(kernel).run())
+
+
+class _Counters:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        self.is_split = kernel.target.has(Feature.GFX12_ENCODING)
+        """Whether each kind of access has a counter of its own, and loads may finish out of order."""
+        self.pending: dict[Unit, dict[int, _Load]] = {unit: {} for unit in _GFX12_WAITS}
+        """For each unit, the load that has yet to fill each register."""
+        self.issued = 0
+
+    def run(self) -> Iterator[Instruction]:
+        instructions = [i for i in self.kernel.instructions if not _is_wait(i)]
+        for time, issue in enumerate(issues(instructions)):
+            head = issue[0]
+            if head.opcode.unit is not Unit.PSEUDO:
+                if any(self.pending.values()) and (needed := self._needed(issue)):
+                    yield from self._wait(needed, head)
+                self._record(head, time)
+            yield from issue
+        if self.kernel.surroundings is not None:
+            last = {unit: max(loads.values(), key=lambda x: x.time) for unit, loads in self.pending.items() if loads}
+            yield from self._wait(last, instructions[-1]) if last else ()
+
+    def _needed(self, issue: Sequence[Instruction]) -> dict[Unit, _Load]:
+        """For each unit, the youngest load that must have finished."""
+        head = issue[0]
+        reads = [r for i in issue for r in i.operands[: len(i.opcode.operands)] if isinstance(r, Register)]
+        read = [location for register in reads for location in register.locations()]
+        written = [location for i in issue for result in i.results for location in result.locations()]
+        needed = {}
+        for unit, loads in self.pending.items():
+            if loads:
+                lands_in_order = unit is Unit.VMEM is head.opcode.unit and not self.is_split
+                hits = [
+                    loads[location] for location in (read if lands_in_order else read + written) if location in loads
+                ]
+                if unit is Unit.SMEM and head.opcode.has(Trait.STORE):  # It could overtake a scalar load.
+                    hits += [load for load in loads.values() if _may_overlap(load.instruction, head)]
+                if hits:
+                    needed[unit] = max(hits, key=lambda load: load.time)
+        return needed
+
+    def _wait(self, needed: dict[Unit, _Load], user: Instruction) -> Iterator[Instruction]:
+        counts = dict.fromkeys(needed, 0)  # Only vector loads finish in order.
+        if load := needed.get(Unit.VMEM):
+            # Loads that were issued soon after arrive soon after, so this wait may as well cover them.
+            loads = self.pending[Unit.VMEM]
+            horizon = load.time + self.kernel.target.vector_load_latency // 2
+            last = max(other.number for other in loads.values() if other.time <= horizon)
+            counts[Unit.VMEM] = count = min(self.issued - last, _LARGEST_COUNT)
+            self.pending[Unit.VMEM] = {r: x for r, x in loads.items() if self.issued - x.number < count}
+        if self.is_split:
+            for unit, count in counts.items():
+                yield user.derive(_GFX12_WAITS[unit], [], count)
+            drained = [unit for unit in counts if unit is not Unit.VMEM]
+        else:
+            wait = user.derive("s_waitcnt", [])
+            if Unit.VMEM in counts:
+                wait.modifiers["vmcnt"] = counts[Unit.VMEM]
+            drained = [Unit.SMEM, Unit.LDS]
+            if any(self.pending[unit] for unit in drained):
+                wait.modifiers["lgkmcnt"] = 0
+            yield wait
+        for unit in drained:
+            self.pending[unit].clear()
+
+    def _record(self, instruction: Instruction, time: int) -> None:
+        unit = instruction.opcode.unit
+        if unit is Unit.VMEM and (instruction.results or not self.is_split):
+            self.issued += 1
+        if instruction.is_load:
+            load = _Load(instruction, self.issued, time)
+            self.pending[unit].update(dict.fromkeys(instruction.results[0].locations(), load))
+
+
+def _is_wait(instruction: Instruction) -> bool:
+    return instruction.opcode.mnemonic in ("s_waitcnt", *_GFX12_WAITS.values())
+
+
+def _may_overlap(load: Instruction, store: Instruction) -> bool:
+    return load.alias != KERNARG_ALIAS and (load.alias == store.alias or None in (load.alias, store.alias))
