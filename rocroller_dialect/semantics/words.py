@@ -125,7 +125,7 @@ class Word(Generic[V]):
     def like(self, other: "Word[V] | int", t: Type | None = None) -> "Word[V]":
         """`other` in the type `t`, which defaults to this word's."""
         t = t or self.type
-        return Word(self.words, self.words.constant(t.wrap(other), t), t) if isinstance(other, int) else other
+        return other if isinstance(other, Word) else Word(self.words, self.words.constant(t.wrap(other), t), t)
 
     def combine(self, primitive: Callable[[V, V, Type], V], other: "Word[V] | int", t: Type | None = None) -> "Word[V]":
         return Word(self.words, primitive(self.value, self.like(other).value, self.type), t or self.type)
@@ -172,7 +172,7 @@ class Word(Generic[V]):
 
     def _amount(self, n: "Word[V] | int") -> "Word[V]":
         """A shift amount is taken modulo the width."""
-        return self.like(n, UI32) if isinstance(n, int) else n.to(UI32) & (self.type.bits - 1)
+        return n.to(UI32) & (self.type.bits - 1) if isinstance(n, Word) else self.like(n, UI32)
 
     def __lshift__(self, n: "Word[V] | int") -> "Word[V]":
         return self.combine(self.words.shl, self._amount(n))
