@@ -6,6 +6,7 @@ Users' names reach the code as objects in its globals, never as source text.
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 from ..datatypes import I1, Type
@@ -59,6 +60,17 @@ def make_grid(kernel: Kernel) -> Callable[[Arguments], Grid]:
         return check_grid(kernel, (int(x), int(y), int(z)))
 
     return function.calling(finish, [value.text for value in (defined, *counts)])
+
+
+def given_grid(kernel: Kernel, given: Any) -> Grid:
+    """A caller's grid, which may leave out the last dimensions, checked."""
+    counts = list(given) if isinstance(given, list | tuple) else [given]
+    if not 1 <= len(counts) <= 3 or any(
+        isinstance(n, bool) or not isinstance(n, Integral) or int(n) < 0 for n in counts
+    ):
+        raise Error(f"a grid is one to three numbers of workgroups, not {given!r}")
+    x, y, z = [*map(int, counts), 1, 1][:3]
+    return check_grid(kernel, (x, y, z))
 
 
 def check_grid(kernel: Kernel, grid: Grid) -> Grid:
