@@ -21,7 +21,10 @@ UNIVERSE = Universe(
         **OPTIMIZER_PASSES,
         "convert-rrexpr-to-rrgpu": lazy("amdgpu.select.conversion", "ConvertToRrgpu"),
         **MACHINE_PASSES,
+        "convert-arith-to-rrexpr": lazy("conversions.from_arith", "ArithToRrexpr"),
+        "convert-rrexpr-to-arith": lazy("conversions.to_arith", "RrexprToArith"),
+        "convert-gpu-to-rrexpr": lazy("conversions.from_gpu", "GpuToRrexpr"),
     },
-    all_targets={},
+    all_targets={"amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget")},
     all_frontends={},
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..errors import Place
+from ..targets import kernarg_segment_size
 from .expr import Expr, flatten, node, postorder, unflatten
 
 LARGEST_GRID = 2**31 - 1
@@ -43,8 +44,9 @@ class Kernel:
 
     @property
     def kernarg_size(self) -> int:
-        """In bytes: the end of the last argument, rounded up to a whole word."""
-        return max((self.offsets[name] + 4 * value.type.words for name, value in self.arguments.items()), default=0)
+        """In bytes: the end of the last argument, with padding where that saves a load."""
+        ends = (self.offsets[name] + 4 * value.type.words for name, value in self.arguments.items())
+        return kernarg_segment_size(max(ends, default=0))
 
     def argument(self, name: str) -> Expr:
         return node("kernel_arg", self.arguments[name].type, (), (name, self.arguments[name]))
