@@ -256,6 +256,14 @@ _GFX1200 = Target(
 TARGETS = {t.name: t for t in (_GFX90A, _GFX942, _GFX950, _GFX1200, replace(_GFX1200, name="gfx1201"))}
 
 
+def kernarg_segment_size(end: int) -> int:
+    """The bytes of a segment whose last argument ends at `end`.
+
+    Scalar loads have 8 or 16 words but not 12, so room for one wide load is left where it would save a second.
+    """
+    return -(-end // 64) * 64 if 32 < end % 64 <= 48 else -(-end // 4) * 4
+
+
 def find_target(spelling: str) -> Target:
     """The target named as ROCm's tools name it: `gfx942`, or `amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-`.
 

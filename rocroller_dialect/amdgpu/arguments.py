@@ -10,6 +10,9 @@ from .simplify import remove_dead_code
 FIRST_PRELOADED_SGPR = 2
 """After the kernarg pointer."""
 
+MOST_PRELOADED = 14
+"""A launch sets at most 16 SGPRs from the kernel's own data."""
+
 _LOAD_WORDS = (1, 2, 3, 4, 8, 16)
 
 
@@ -26,22 +29,16 @@ def load_arguments(kernel: Kernel) -> None:
 
     id_reads = [i for i in body if i.opcode is LIVE_IN and i.modifiers]
     if id_reads or kernel.workgroup_ids:
-        kernel.workgroup_ids = {_number(read, "workgroup_id") for read in id_reads}
+        kernel.workgroup_ids = {read.number("workgroup_id") for read in id_reads}
     ids = _workgroup_ids(kernel)
     for read in id_reads:
-        read.opcode, read.operands, read.modifiers = TUPLE, [ids[_number(read, "workgroup_id")]], {}
+        read.opcode, read.operands, read.modifiers = TUPLE, [ids[read.number("workgroup_id")]], {}
     kernel.instructions += body
     kernel.comments = comments
 
 
-def _number(instruction: Instruction, modifier: str) -> int:
-    value = instruction.modifiers[modifier]
-    assert isinstance(value, int)
-    return value
-
-
 def _first_word(read: Instruction) -> int:
-    return _number(read, "offset") // 4
+    return read.number("offset") // 4
 
 
 def _fetch(kernel: Kernel, slots: set[tuple[int, int]]) -> dict[int, Register]:

@@ -43,6 +43,23 @@ def _can_pair(first: Instruction, second: Instruction, target: Target) -> bool:
     return len(literals) <= 1 and len(masks) <= 1 and len(sgprs) + len(literals) <= target.constant_bus
 
 
+def can_issue_together(first: Instruction, second: Instruction, target: Target) -> bool:
+    """Whether neighbours are a valid pair, as far as their registers are known."""
+    halves = (first, second)
+    if not target.has(Feature.DUAL_ISSUE) or not all(half.opcode.dual and _can_be_half(half) for half in halves):
+        return False
+    if second.paired or not _can_pair(first, second, target):
+        return False
+    if any(register.whole.number is None for half in halves for register in (*half.results, *half.reads())):
+        return all(register.whole is not first.results[0] for register in second.reads())
+    if any(half.opcode is _SELECT and half.reads()[-1].first != VCC for half in halves):
+        return False
+    written = first.results[0].locations()[0]
+    if any(written in register.locations() for register in second.reads()):
+        return False
+    return all((one.first - other.first) % banks for one, other, banks in bank_conflicts(first, second))
+
+
 def bank_conflicts(first: Instruction, second: Instruction) -> Iterator[tuple[Register, Register, int]]:
     """VGPRs of the two halves whose numbers must differ, modulo the third item."""
     yield first.results[0], second.results[0], 2
@@ -144,34 +161,23 @@ def settle_pairs(kernel: Kernel) -> None:
     if not kernel.target.has(Feature.DUAL_ISSUE):
         return
     output: list[Instruction] = []
-    last: int | None = None  # where the last real instruction is, if it may still take a partner
+    first: Instruction | None = None  # the last real instruction, while it may still take a partner
+    after: list[Instruction] = []  # the tuples that depend on it
     for instruction in kernel.instructions:
         instruction.paired = False
-        if instruction.opcode.unit is Unit.PSEUDO:
-            output.append(instruction)
-        elif last is not None and _fit(output[last], instruction, output[last + 1 :], kernel.target):
-            first = output[last]
-            waits = [i for i in output[last + 1 :] if not _is_free_of(i, output[last:])]
-            output[last:] = [*(i for i in output[last + 1 :] if i not in waits), first, instruction, *waits]
-            first.paired, last = True, None
+        if first is not None:
+            held = {result for earlier in (first, *after) for result in earlier.results}
+            is_free = held.isdisjoint([register.whole for register in instruction.reads()])
+            if instruction.opcode.unit is Unit.PSEUDO:
+                (output if is_free else after).append(instruction)
+                continue
+            first.paired = is_free and can_issue_together(first, instruction, kernel.target)
+            output += [first, instruction, *after] if first.paired else [first, *after]
+            is_taken, first, after = first.paired, None, []
+            if is_taken:
+                continue
+        if instruction.opcode.dual:
+            first = instruction
         else:
-            last = len(output) if instruction.opcode.dual and _can_be_half(instruction) else None
             output.append(instruction)
-    kernel.instructions = output
-
-
-def _is_free_of(pseudo: Instruction, others: list[Instruction]) -> bool:
-    return not any(register.whole in other.results for other in others for register in pseudo.reads())
-
-
-def _fit(first: Instruction, second: Instruction, between: list[Instruction], target: Target) -> bool:
-    if not (second.opcode.dual and _can_be_half(second) and _can_pair(first, second, target)):
-        return False
-    if any(half.opcode is _SELECT and half.reads()[-1].first != VCC for half in (first, second)):
-        return False
-    written = first.results[0].locations()[0]
-    if any(written in register.locations() for register in second.reads()):
-        return False
-    if any(r.whole in i.results and not _is_free_of(i, [first, *between]) for i in between for r in second.reads()):
-        return False
-    return all((one.first - other.first) % banks for one, other, banks in bank_conflicts(first, second))
+    kernel.instructions = output if first is None else [*output, first, *after]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..targets import Feature, Target
 from .constants import inline_name, literal
@@ -40,6 +41,22 @@ def legalize(kernel: Kernel) -> None:
         legalizer.rewrite(instruction)
     kernel.instructions = legalizer.output
     remove_dead_code(kernel)
+
+
+def needs_moves(instruction: Instruction, target: Target) -> bool:
+    """Whether an instruction has an operand that it cannot encode as it stands."""
+    opcode, operands = instruction.opcode, instruction.operands
+    if opcode.unit is Unit.PSEUDO:
+        return opcode is TUPLE and any(part.file is not instruction.results[0].file for part in instruction.reads())
+    if instruction.tied and not (
+        isinstance(operands[-1], Register) and operands[-1].file is instruction.results[0].file
+    ):
+        return True
+    if any(isinstance(o, int) and (o < 0 or o >> (kind.bits or 64)) for o, kind in zip(operands, opcode.operands)):
+        return True
+    legalizer = _Legalizer(target)
+    legalizer.rewrite(replace(instruction, operands=operands[: len(opcode.operands)], tied=False))
+    return len(legalizer.output) > 1
 
 
 def _is_vgpr(operand: Operand) -> bool:

@@ -28,7 +28,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..errors import Place
-from ..targets import Target
+from ..targets import Target, kernarg_segment_size
 from .opcodes import OPCODES, Opcode, Trait, Unit
 
 
@@ -171,6 +171,12 @@ class Instruction:
     def writes_exec(self) -> bool:
         return self.opcode.has(Trait.WRITES_EXEC) or (bool(self.results) and self.results[0].is_exec)
 
+    def number(self, modifier: str) -> int:
+        """The value of a modifier that is known to be a number."""
+        value = self.modifiers[modifier]
+        assert isinstance(value, int)
+        return value
+
     def reads(self) -> list[Register]:
         registers = [operand for operand in self.operands if isinstance(operand, Register)]
         return registers if self.guard is None else [*registers, self.guard]
@@ -229,8 +235,7 @@ class Kernel:
 
     @property
     def kernarg_size(self) -> int:
-        """In bytes, and whole words."""
-        return (max((slot.offset + slot.size for slot in self.slots), default=0) + 3) & ~3
+        return kernarg_segment_size(max((slot.offset + slot.size for slot in self.slots), default=0))
 
     @property
     def vgpr_budget(self) -> int:

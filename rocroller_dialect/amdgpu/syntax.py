@@ -1,10 +1,11 @@
 """One instruction, with its registers allocated, as the assembler reads it."""
 
+import re
 from collections.abc import Sequence
 
 from ..targets import Feature, Target
 from .constants import inline_name, literal
-from .machine import ABS, EXEC, NEG, NULL, SEXT, SGPR, TTMP0, VCC, Instruction, Modifier, Operand, Register
+from .machine import ABS, EXEC, NEG, NULL, SEXT, SGPR, TTMP0, VCC, VGPR, Instruction, Modifier, Operand, Register
 from .opcodes import Kind, Unit
 from .opcodes.vector import SECOND_IN_PAIR
 
@@ -26,6 +27,24 @@ def register_name(register: Register) -> str:
             return _NAMED[first & ~1] + ("" if width == 2 else ("_lo", "_hi")[first % 2])
         first, file = first - TTMP0, "ttmp"
     return f"{file}{first}" if width == 1 else f"{file}[{first}:{first + width - 1}]"
+
+
+def parse_register(name: str) -> Register | None:
+    """The physical registers that a name such as `v4`, `s[8:9]` or `vcc` stands for."""
+    for number, stem in _NAMED.items():
+        if name in (halves := (f"{stem}_lo", f"{stem}_hi")):
+            return Register(SGPR, 1, number + halves.index(name))
+        if name == stem:
+            return Register(SGPR, 2, number)
+    if name == "null":
+        return Register(SGPR, 1, NULL)
+    found = re.fullmatch(r"(s|v|ttmp)(?:([0-9]{1,3})|\[([0-9]{1,3})(?::([0-9]{1,3}))?\])", name)
+    if found is None:
+        return None
+    first = int(found[2] or found[3])
+    last = int(found[4] or first)
+    file, base, count = {"s": (SGPR, 0, VCC), "v": (VGPR, 0, 256), "ttmp": (SGPR, TTMP0, 16)}[found[1]]
+    return Register(file, last - first + 1, base + first) if first <= last < count else None
 
 
 def format_issue(issue: Sequence[Instruction], target: Target, end_label: str = "") -> str:

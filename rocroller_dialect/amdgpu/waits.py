@@ -33,9 +33,11 @@ class _Counters:
 
     def run(self) -> Iterator[Instruction]:
         instructions = [i for i in self.kernel.instructions if not _is_wait(i)]
-        for time, issue in enumerate(issues(instructions)):
+        time = 0
+        for issue in issues(instructions):
             head = issue[0]
-            if head.opcode.unit is not Unit.PSEUDO:
+            if head.opcode.unit not in (Unit.PSEUDO, Unit.CONTROL):
+                time += 1
                 if any(self.pending.values()) and (needed := self._needed(issue)):
                     yield from self._wait(needed, head)
                 self._record(head, time)

@@ -17,8 +17,6 @@ __all__ = ["allocate_registers"]
 
 
 def allocate_registers(kernel: Kernel) -> None:
-    if all(result.number is not None for i in kernel.instructions for result in i.results):
-        return
     assign_vcc(kernel)
     usable = _usable_registers(kernel)
     # Tuples leave gaps that are too small to use, so a limit that should do may not.

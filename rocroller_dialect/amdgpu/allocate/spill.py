@@ -108,9 +108,7 @@ class _Spiller:
             self.output.append(cause.derive("tuple", [result], *words))
         elif definer.opcode.unit is Unit.SMEM and available(f"s_load_{dwords(register.width)}", target):
             load = cause.derive(f"s_load_{dwords(register.width)}", [result], *definer.operands)
-            offset = definer.modifiers["offset"]
-            assert isinstance(offset, int)
-            load.modifiers, load.alias = {"offset": offset + 4 * register.start}, KERNARG_ALIAS
+            load.modifiers, load.alias = {"offset": definer.number("offset") + 4 * register.start}, KERNARG_ALIAS
             self.output.append(load)
         else:
             whole = Register(SGPR, register.whole.width)

@@ -12,8 +12,6 @@ __all__ = ["schedule"]
 
 
 def schedule(kernel: Kernel) -> None:
-    if any(instruction.writes_exec for instruction in kernel.instructions):
-        return  # Already scheduled: the guards that would say what may move are gone.
     nodes = glue(kernel.instructions)
     lanes = Lanes(nodes, kernel.target.wave_size)
     if lanes.allowed:  # The analysis may have dropped old values.

@@ -1,0 +1,67 @@
+"""Between the machine IR and an `rrexpr.kernel` whose body is `rrgpu` operations."""
+
+from xdsl.ir import SSAValue
+
+from ..errors import Error
+from ..graph import body
+from ..graph.lift import lift_launch
+from ..graph.write import clear
+from ..ops import KernelOp
+from ..ops.base import invalid
+from .machine import Kernel, Register, Slot
+from .ops import TARGET, InstructionOp, modifier_attribute, modifier_value, target_of
+from .verify import check_kernel
+
+_PRELOAD, _WORKGROUP_IDS, _WORKITEM_ID, _COMMENT = (
+    f"rrgpu.{name}" for name in ("preload", "workgroup_ids", "last_workitem_id", "comment")
+)
+
+
+def slots_of(launch: body.Kernel) -> list[Slot]:
+    """The kernel arguments, once they are laid out."""
+    if missing := [name for name in launch.arguments if name not in launch.offsets]:
+        raise Error(f"the kernel argument '{missing[0]}' has no offset; run rr-replace-kernel-args", launch.place)
+    types = {name: value.type for name, value in launch.arguments.items()}
+    return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
+
+
+def write_instructions(kernel: Kernel, op: KernelOp) -> None:
+    """Replaces the body of `op`. Its launch region must already describe the kernel's slots."""
+    settings = {
+        TARGET: kernel.target.name,
+        _PRELOAD: kernel.preload,
+        _WORKGROUP_IDS: tuple(sorted(kernel.workgroup_ids)),
+        _WORKITEM_ID: kernel.last_workitem_id,
+        _COMMENT: "\n".join(kernel.comments),
+    }
+    for name, value in settings.items():
+        op.attributes.pop(name, None)
+        if value:
+            op.attributes[name] = modifier_attribute(value)
+    values: dict[Register, SSAValue] = {}
+    clear(op.body.block)
+    op.body.block.add_ops(InstructionOp.of(instruction, values) for instruction in kernel.instructions)
+
+
+def read_instructions(op: KernelOp) -> Kernel:
+    """The machine IR of a verified kernel."""
+    target = target_of(op)
+    if target is None:
+        raise invalid(op, f"@{op.sym_name} is not compiled; run -p 'rr-compile{{target=gfx942}}' or the like first")
+    launch = lift_launch(op)
+    kernel = Kernel(op.sym_name, target, op.workgroup_size, slots_of(launch), place=launch.place)
+    settings = {name: modifier_value(attribute) for name, attribute in op.attributes.items()}
+    match settings.get(_PRELOAD, 0), settings.get(_WORKGROUP_IDS, ()), settings.get(_WORKITEM_ID, 0):
+        case int(preload), tuple(ids), int(last) if {*ids, last} <= {0, 1, 2}:
+            kernel.preload, kernel.workgroup_ids, kernel.last_workitem_id = int(preload), set(ids), int(last)
+        case _:
+            raise invalid(op, f"needs a count as {_PRELOAD}, and 0, 1 or 2 in {_WORKGROUP_IDS} and {_WORKITEM_ID}")
+    if isinstance(comment := settings.get(_COMMENT), str):
+        kernel.comments.append(comment)
+    registers: dict[SSAValue, Register] = {}
+    for inner in op.body.block.ops:
+        if not isinstance(inner, InstructionOp):
+            raise invalid(inner, "stands among instructions; only rrgpu operations may")
+        kernel.instructions.append(inner.instruction(registers))
+    check_kernel(kernel)
+    return kernel

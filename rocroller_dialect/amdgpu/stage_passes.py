@@ -1,0 +1,131 @@
+"""Each stage as an xDSL pass, and the `amdgpu-asm` output."""
+
+from dataclasses import dataclass
+from typing import IO, ClassVar
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+from xdsl.utils.target import Target
+
+from ..errors import Error
+from ..graph.lift import kernels
+from ..ops import KernelOp
+from .assembly import Listing, print_module
+from .bridge import read_instructions, write_instructions
+from .machine import LIVE_IN, Kernel
+from .stages import STAGES
+from .verify import Progress, unfinished
+
+
+def _pass_name(progress: Progress) -> str:
+    return "rrgpu-" + progress.name.lower().replace("_", "-")
+
+
+def _read(op: KernelOp, progress: Progress) -> Kernel:
+    """The kernel, which must have come this far, and not so far that the stage would break it."""
+    kernel = read_instructions(op)
+    if first := min(unfinished(kernel), key=lambda item: item[0], default=None):
+        needed, instruction, reason = first
+        if needed < progress:
+            raise Error(f"rrgpu.{instruction.opcode} {reason}; run {_pass_name(needed)} first", instruction.place)
+    for instruction in kernel.instructions if progress < Progress.INSERT_WAITS else ():
+        is_placed = instruction.opcode is not LIVE_IN and any(
+            result.number is not None and not result.is_exec for result in instruction.results
+        )
+        if is_placed or (progress < Progress.ALLOCATE_REGISTERS and (instruction.writes_exec or instruction.paired)):
+            state = "has its registers" if is_placed else "is scheduled"
+            raise Error(
+                f"it is too late for {_pass_name(progress)}: rrgpu.{instruction.opcode} {state}", instruction.place
+            )
+    return kernel
+
+
+def _run(stage: str, kernel: Kernel) -> None:
+    for step in STAGES[stage]:
+        step(kernel)
+
+
+@dataclass(frozen=True)
+class _StagePass(ModulePass):
+    NEEDS: ClassVar[Progress]
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for kernel_op in kernels(op):
+            kernel = _read(kernel_op, self.NEEDS)
+            _run(self.name.removeprefix("rrgpu-"), kernel)
+            write_instructions(kernel, kernel_op)
+
+
+@dataclass(frozen=True)
+class LoadArguments(_StagePass):
+    """Merges the reads of kernel arguments into the fewest scalar loads, and finds the workgroup ids."""
+
+    name = "rrgpu-load-arguments"
+    NEEDS = Progress.LOAD_ARGUMENTS
+
+
+@dataclass(frozen=True)
+class Legalize(_StagePass):
+    """Merges equal instructions, and commutes or moves the operands that an instruction cannot encode."""
+
+    name = "rrgpu-legalize"
+    NEEDS = Progress.LEGALIZE
+
+
+@dataclass(frozen=True)
+class Schedule(_StagePass):
+    """Moves loads ahead, turns guards into writes of `exec`, and fills wait states with work."""
+
+    name = "rrgpu-schedule"
+    NEEDS = Progress.SCHEDULE
+
+
+@dataclass(frozen=True)
+class AllocateRegisters(_StagePass):
+    """Gives each value its registers, with aligned tuples and few moves."""
+
+    name = "rrgpu-allocate-registers"
+    NEEDS = Progress.ALLOCATE_REGISTERS
+
+
+@dataclass(frozen=True)
+class InsertWaits(_StagePass):
+    """Waits for loads before their registers are used."""
+
+    name = "rrgpu-insert-waits"
+    NEEDS = Progress.INSERT_WAITS
+
+
+@dataclass(frozen=True)
+class PadHazards(_StagePass):
+    """Adds the `s_nop` that gfx9 needs, or gfx12's `s_wait_alu` and `s_delay_alu`."""
+
+    name = "rrgpu-pad-hazards"
+    NEEDS = Progress.INSERT_WAITS
+
+
+def finished_kernels(module: ModuleOp) -> list[Kernel]:
+    """The kernels of a compiled module. Any wait or wait state that a hand-made pipeline left out is added."""
+    finished = [_read(op, Progress.INSERT_WAITS) for op in kernels(module)]
+    if not finished:
+        raise Error("the module has no rrexpr.kernel")
+    for kernel in finished:
+        _run("insert-waits", kernel)
+        _run("pad-hazards", kernel)
+    return finished
+
+
+def module_assembly(module: ModuleOp) -> Listing:
+    """The code object of a compiled module."""
+    return print_module(finished_kernels(module))
+
+
+@dataclass(frozen=True)
+class AssemblyTarget(Target):
+    """A whole code object, as `llvm-mc` assembles it."""
+
+    name = "amdgpu-asm"
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        output.write(module_assembly(module).text)
