@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -9,6 +10,7 @@ from xdsl.passes import ModulePass
 
 from ..graph.body import Body
 from ..graph.write import transform
+from .driver import RuleSet
 
 
 @dataclass(frozen=True)
@@ -20,3 +22,13 @@ class GraphPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         transform(op, self.rewrite)
+
+
+@dataclass(frozen=True)
+class RulePass(GraphPass):
+    """A pass that applies one set of rules until none applies."""
+
+    rules: ClassVar[RuleSet]
+
+    def rewrite(self, body: Body) -> None:
+        self.rules.settle(body)

@@ -9,6 +9,7 @@ from ..operators import OPERATORS
 from .rule import Matcher, Rewrite, Rule
 
 _STEPS_PER_NODE = 200
+_MOST_SWEEPS = 4
 _COMMUTATIVE = frozenset(name for name, row in OPERATORS.items() if row.commutes)
 
 
@@ -53,6 +54,14 @@ class RuleSet:
             rewriter.uses[new] = rewriter.uses.get(new, 0) + uses.get(old, 0)
         body.replace(images)
 
+    def settle(self, body: Body) -> None:
+        """Sweeps again while the body changes: what one sweep erases may leave another value with a single use."""
+        for _ in range(_MOST_SWEEPS):
+            roots = body.roots
+            self(body)
+            if body.roots == roots:
+                return
+
 
 class Rewriter:
     """Remembers what each node became, so that many expressions can be rewritten in linear time."""
@@ -60,6 +69,8 @@ class Rewriter:
     def __init__(self, rules: RuleSet, fixed: Iterable[Expr] = ()) -> None:
         self.uses: dict[Expr, int] = {}
         self._rules = rules
+        # What one node leaves is kept for the next: a rule at the root may have to travel down the whole graph.
+        self._steps = 0
         self._done: dict[Expr, Expr] = {expr: expr for expr in fixed}
         self._commutative: dict[tuple[str, Expr, Expr], Expr] = {}
 
@@ -69,7 +80,7 @@ class Rewriter:
             return done[root]
         # A node waits here while its replacement is rewritten. Meeting it again means that rules form a cycle.
         waiting: dict[Expr, Expr] = {}
-        stack, steps = [root], _STEPS_PER_NODE
+        stack, steps = [root], self._steps + _STEPS_PER_NODE
         while stack:
             expr = stack[-1]
             if expr in done:
@@ -91,6 +102,7 @@ class Rewriter:
                     waiting[expr] = new
                     if new not in waiting:
                         stack.append(new)
+        self._steps = steps
         return done[root]
 
     def _first_spelling(self, expr: Expr) -> Expr:

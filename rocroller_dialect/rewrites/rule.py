@@ -8,7 +8,7 @@ from typing import Any
 from ..datatypes import Type
 from ..graph.expr import Expr, constant, node
 from ..operators import OPERATORS
-from .terms import Number, Operand, T, Term, Twin, TypeTerm, TypeVariable, typed
+from .terms import ANY, Number, Operand, T, Term, Twin, TypeTerm, TypeVariable, typed
 
 Matcher = Callable[[Expr, Mapping[Expr, int]], Expr | None]
 """Takes a node and the use counts. Gives the replacement, if the rule applies."""
@@ -97,6 +97,7 @@ _FUNCTIONS = {
     "max": "max({0}, {1})",
     "once": "(uses.get({0}, 1) <= 1)",
     "level": "{0}.level",
+    "pays": "{0}({1})",
 }
 
 
@@ -176,7 +177,8 @@ class _Variant:
         if isinstance(t, TypeVariable) and t not in self._names:
             self._names[t] = t.name
             self._lines.append(f"{t.name} = {found}")
-            self._require(f"{t.name} in {self._global(frozenset(self._rule.domain(t)))}")
+            if (domain := self._rule.domain(t)) is not ANY:
+                self._require(f"{t.name} in {self._global(frozenset(domain))}")
         else:
             self._later.append((found, t))
 
@@ -190,7 +192,7 @@ class _Variant:
             return _FUNCTIONS.get(thing.op, f"({{0}} {thing.op} {{1}})").format(*map(self._code, thing.args))
         if isinstance(thing, tuple):
             return f"({''.join(f'{self._code(part)}, ' for part in thing)})"
-        return self._global(thing) if isinstance(thing, Type) else repr(thing)
+        return self._global(thing) if isinstance(thing, Type) or callable(thing) else repr(thing)
 
     def _build(self, term: Term) -> str:
         if term not in self._names:

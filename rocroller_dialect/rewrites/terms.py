@@ -18,6 +18,15 @@ SIGNED = tuple(t for t in INTEGERS if t.is_signed)
 UNSIGNED = tuple(t for t in INTEGERS if not t.is_signed)
 
 
+class _EveryType(tuple[Type, ...]):
+    def __contains__(self, t: object) -> bool:
+        return True
+
+
+ANY = _EveryType(LOGICAL)
+"""The domain of a rule that only moves values. It holds every type; a proof lets the integers stand for the rest."""
+
+
 class TypeVariable(NamedTuple):
     """Stands for any of `domain`, unless the rule narrows or widens that."""
 
@@ -35,6 +44,7 @@ class Twin(NamedTuple):
 TypeTerm = Type | TypeVariable | Twin
 T, U, V = TypeVariable("T"), TypeVariable("U"), TypeVariable("V")
 N = TypeVariable("N", WORDS)
+_TRUTHS = frozenset({"<", "<=", ">", ">=", "==", "!=", "not", "and", "or", "is_signed", "once", "pays"})
 
 
 def _arithmetic(op: str, reflected: bool = False) -> Callable[["Number", Any], Any]:
@@ -51,19 +61,7 @@ class Number:
 
     def __init__(self, op: str, *args: Any) -> None:
         self.op, self.args = op, args
-        self.is_truth: bool = op in (
-            "<",
-            "<=",
-            ">",
-            ">=",
-            "==",
-            "!=",
-            "not",
-            "and",
-            "or",
-            "is_signed",
-            "once",
-        )
+        self.is_truth: bool = op in _TRUTHS
 
     __add__, __radd__ = _arithmetic("+"), _arithmetic("+", True)
     __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", True)
@@ -251,7 +249,8 @@ zeros, ones = map(_function, ("zeros", "ones"))
 # Of numbers: `length(n)` is `n.bit_length()` for n >= 0, `wrap(n, t)` has the low bits of n, `where(c, a, b)` chooses.
 length, wrap, where, minimum, maximum = map(_function, ("length", "wrap", "where", "min", "max"))
 # Of a term of the pattern. They say whether a rule pays, never whether it is right, so a proof takes them as unknown.
-once, level = map(_function, ("once", "level"))
+# `pays(function, term)` asks plain code, which gets the matched node.
+once, level, pays = map(_function, ("once", "level", "pays"))
 
 
 def at_launch(term: Term) -> Any:
