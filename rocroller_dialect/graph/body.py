@@ -145,7 +145,7 @@ class Body:
 
     def _carry_comments(self, old_roots: list[Expr], old_notes: dict[Expr, Note], images: Mapping[Expr, Expr]) -> None:
         """The comments of a node that is gone pass to its first user, inner first."""
-        live = {*self.nodes(), *self.declared}
+        live = {expr for expr in (*self.nodes(), *self.declared) if expr.op != "value"}
         homeless: dict[Expr, list[str]] = {}
         gathered: dict[Expr, list[str]] = {}
         for old in postorder([*self.declared, *old_roots], self.outer):

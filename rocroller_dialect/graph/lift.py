@@ -15,8 +15,8 @@ from .body import LARGEST_GRID, LARGEST_WORKGROUP, Body, Kernel, Note
 from .expr import TRUE, Expr, constant, node
 
 _AXES = {"x": 0, "y": 1, "z": 2}
-_OUTER_DEPTH = 4
-"""How far to look into values of an enclosing block: deep enough for any rule."""
+_OUTER_DEPTH = 32
+"""How far to look into values of an enclosing block, for shapes, ranges and what is known at launch."""
 
 
 class Lifter:
@@ -40,13 +40,12 @@ class Lifter:
         """The node of a value. One from outside the block is looked into, `depth` operations deep."""
         if (found := self.nodes.get(value)) is None:
             op = value.owner
-            if depth and isinstance(op, ExpressionOp) and op.OPERATOR.effect != "read":
+            if isinstance(op, ExpressionOp) and (depth or not op.operands) and op.OPERATOR.effect != "read":
                 found = self._node(op, tuple(self.value(operand, depth - 1) for operand in op.operands))
             else:
                 found = node("value", from_xdsl(value.type) or VOID, (), (value, 0))
             self.body.outer.setdefault(found, value)
-            if depth == _OUTER_DEPTH:
-                self.nodes[value] = found
+            self.nodes[value] = found
         return found
 
     def _ours(self, op: ExpressionOp, position: int) -> None:
@@ -101,14 +100,27 @@ class Lifter:
         return found
 
     def _foreign(self, op: Operation, position: int) -> None:
-        operands = (operand for user in op.walk() for operand in user.operands)
-        used = tuple(dict.fromkeys(v for v in operands if v in self.nodes and isinstance(v.owner, ExpressionOp)))
+        operands = [operand for user in op.walk() for operand in user.operands]
+        if op.successors:
+            operands += _used_in_other_blocks(op)
+        ours = (v for v in operands if isinstance(v.owner, ExpressionOp) and v.owner.parent is op.parent)
+        used = tuple(dict.fromkeys(v for v in ours if v in self.nodes))
         epoch = len(self.body.roots)
         root = node("foreign", VOID, tuple(self.nodes[value] for value in used), (op, used, epoch))
         self.body.roots.append(root)
         self.body.notes[root] = Note(position, place_of(op))
         for result in op.results:
             self.nodes[result] = node("value", from_xdsl(result.type) or VOID, (), (result, epoch + 1))
+
+
+def _used_in_other_blocks(branch: Operation) -> Iterator[SSAValue]:
+    """A branch stands for the blocks that follow it, and so keeps alive what they use."""
+    block = branch.parent
+    assert block is not None
+    for op in block.ops:
+        for result in op.results:
+            if any(block.find_ancestor_op_in_block(use.operation) is None for use in result.uses):
+                yield result
 
 
 def lift_launch(op: KernelOp) -> Kernel:

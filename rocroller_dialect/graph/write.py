@@ -57,9 +57,9 @@ def _annotate(op: Operation, note: Note) -> None:
 
 def _rewired(root: Expr, values: dict[Expr, SSAValue]) -> Operation:
     op: Operation = root.attrs[0]
-    new = {old: values[arg] for old, arg in zip(root.attrs[1], root.args)}
-    for user in op.walk() if new else ():
-        user.operands = [new.get(operand, operand) for operand in user.operands]
+    for old, arg in zip(root.attrs[1], root.args):
+        for use in list(old.uses):
+            use.operation.operands[use.index] = values[arg]
     return op
 
 
@@ -127,6 +127,8 @@ def transform(module: Operation, function: Callable[[Body], None], kernel: Kerne
             roots = list(body.roots)
             function(body)
             if body.roots != roots:
+                if kernel and kernel.arguments:
+                    body.declared = []  # The launch region has the signature.
                 write_block(body, block)
         for inner in [op for op in block.ops if op.regions]:
             transform(inner, function, kernel)
@@ -139,8 +141,8 @@ def _transform_kernel(op: KernelOp, function: Callable[[Body], None]) -> None:
     function(body)
     if (body.roots, kernel.arguments, kernel.offsets) != before:
         write_kernel(body, op)
-    arguments = dict(kernel.arguments)
+    declared = dict(kernel.arguments), dict(kernel.signature)
     for inner in [inner for inner in op.body.block.ops if inner.regions]:
         transform(inner, function, kernel)
-    if kernel.arguments != arguments:
+    if kernel.arguments and (kernel.arguments, kernel.signature) != declared:
         write_kernel(Lifter(kernel).block(op.body.block), op)

@@ -1,7 +1,7 @@
 """What every `rrexpr` operation but the kernel does: parse, print, verify and fold, by its row of the table."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Attribute, Operation, OpTraits, SSAValue
@@ -10,6 +10,7 @@ from xdsl.printer import Printer
 from xdsl.traits import (
     Commutative,
     ConstantLike,
+    HasCanonicalizationPatternsTrait,
     HasFolder,
     MemoryReadEffect,
     MemoryWriteEffect,
@@ -27,6 +28,9 @@ from . import fields
 from .form import OPTIONAL_KEYWORDS, Form, form_of
 from .places import place_of
 from .types import constant_attribute, constant_value, from_xdsl, to_xdsl
+
+if TYPE_CHECKING:
+    from xdsl.pattern_rewriter import RewritePattern
 
 
 class InvalidOperation(Error, VerifyException):
@@ -281,6 +285,14 @@ class _Folder(HasFolder):
         return None if value is None else [constant_attribute(value, op.type)]
 
 
+class _Identities(HasCanonicalizationPatternsTrait):
+    @classmethod
+    def get_canonicalization_patterns(cls) -> tuple["RewritePattern", ...]:
+        from ..rewrites.pattern import canonical_pattern
+
+        return (canonical_pattern(),)
+
+
 _EFFECTS: dict[str, tuple[OpTrait, ...]] = {
     "": (Pure(),),
     "read": (MemoryReadEffect(),),
@@ -295,7 +307,7 @@ OPERATIONS: dict[str, type[ExpressionOp]] = {"constant": ConstantOp, "concatenat
 
 def define(op: str) -> type[ExpressionOp]:
     row = OPERATORS[op]
-    traits = _EFFECTS[row.effect] + (Commutative(),) * row.commutes + (_Folder(),) * (op in FOLDABLE)
+    traits = _EFFECTS[row.effect] + (Commutative(),) * row.commutes + (_Folder(), _Identities()) * (op in FOLDABLE)
     members = {
         "name": f"rrexpr.{op}",
         "__doc__": row.summary,

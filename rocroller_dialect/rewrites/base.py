@@ -8,9 +8,19 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from ..errors import Error, suggest
 from ..graph.body import Body
 from ..graph.write import transform
 from .driver import RuleSet
+from .passes import PASSES
+
+
+def find_pass(name: str) -> type[ModulePass]:
+    """The pass of a transformation, named with or without its `rr-`."""
+    full = f"rr-{str(name).removeprefix('rr-')}"
+    if full not in PASSES:
+        raise Error(f"there is no transformation '{name}'{suggest(full, PASSES)}")
+    return PASSES[full]()
 
 
 @dataclass(frozen=True)

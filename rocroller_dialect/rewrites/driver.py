@@ -10,7 +10,7 @@ from .rule import Matcher, Rewrite, Rule
 
 _STEPS_PER_NODE = 200
 _MOST_SWEEPS = 4
-_COMMUTATIVE = frozenset(name for name, row in OPERATORS.items() if row.commutes)
+_COMMUTATIVE = frozenset(name for name, row in OPERATORS.items() if row.commutes) | {"eq", "ne"}
 
 
 class RuleSet:
@@ -67,11 +67,12 @@ class Rewriter:
     """Remembers what each node became, so that many expressions can be rewritten in linear time."""
 
     def __init__(self, rules: RuleSet, fixed: Iterable[Expr] = ()) -> None:
-        self.uses: dict[Expr, int] = {}
         self._rules = rules
         # What one node leaves is kept for the next: a rule at the root may have to travel down the whole graph.
         self._steps = 0
         self._done: dict[Expr, Expr] = {expr: expr for expr in fixed}
+        # A fixed node stays whatever becomes of its users here, so it never counts as used once.
+        self.uses: dict[Expr, int] = dict.fromkeys(self._done, 2)
         self._commutative: dict[tuple[str, Expr, Expr], Expr] = {}
 
     def rewrite(self, root: Expr) -> Expr:
@@ -107,7 +108,8 @@ class Rewriter:
 
     def _first_spelling(self, expr: Expr) -> Expr:
         """`b + a` is the `a + b` that was met before."""
-        if expr.op not in _COMMUTATIVE:
+        op = expr.attrs[0] if expr.op == "cmp" else expr.op
+        if op not in _COMMUTATIVE:
             return expr
         a, b = expr.args
-        return self._commutative.get((expr.op, b, a)) or self._commutative.setdefault((expr.op, a, b), expr)
+        return self._commutative.get((op, b, a)) or self._commutative.setdefault((op, a, b), expr)

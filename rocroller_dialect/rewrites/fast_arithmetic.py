@@ -7,8 +7,8 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ..errors import Error, suggest
 from ..parsing import new_context
+from .base import find_pass
 from .combine_shifts import CombineShifts
 from .convert_propagation import ConvertPropagation
 from .fast_division import FastDivision
@@ -19,7 +19,6 @@ from .launch_time_sub_expressions import LaunchTimeSubExpressions
 from .lower_bitfield_combine import LowerBitfieldCombine
 from .lower_exponential import LowerExponential
 from .lower_unsigned_arithmetic_shift_r import LowerUnsignedArithmeticShiftR
-from .passes import PASSES
 from .simplify import Simplify
 from .split_bitfield_combine import SplitBitfieldCombine
 
@@ -47,20 +46,11 @@ def get_transforms() -> list[ModulePass]:
     ]
 
 
-def _as_pass(transform: ModulePass | str) -> ModulePass:
-    if isinstance(transform, ModulePass):
-        return transform
-    name = f"rr-{str(transform).removeprefix('rr-')}"
-    if name not in PASSES:
-        raise Error(f"there is no transformation '{transform}'{suggest(name, PASSES)}")
-    return PASSES[name]()()
-
-
 def apply_transforms(module: ModuleOp, transforms: Iterable[ModulePass | str]) -> None:
     """Runs each once, in order and in place. A string names a transformation, with or without its `rr-`."""
     context = new_context()
-    for transform in [_as_pass(transform) for transform in transforms]:
-        transform.apply(context, module)
+    for step in [given if isinstance(given, ModulePass) else find_pass(given)() for given in transforms]:
+        step.apply(context, module)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ..datatypes import SI32, UI32
 from ..graph.body import Body
 from ..operators import Level
-from .base import GraphPass
+from .base import RulePass
 from .driver import RuleSet
 from .identities.arithmetic import TRIVIAL_DIVISORS
 from .launch_time_sub_expressions import hoist_magic
@@ -108,7 +108,7 @@ FAST_DIVISION = RuleSet(TRIVIAL_DIVISORS, _powers_of_two(), _unsigned(), _signed
 
 
 @dataclass(frozen=True)
-class FastDivision(GraphPass):
+class FastDivision(RulePass):
     """Replaces integer `div` and `rem` by shifts and products, where the divisor is constant or known at launch.
 
     The result is exact at every width and sign, for 1, -1 and MIN too. In a kernel, a launch-time divisor costs
@@ -116,7 +116,8 @@ class FastDivision(GraphPass):
     """
 
     name = "rr-fast-division"
+    rules = FAST_DIVISION
 
     def rewrite(self, body: Body) -> None:
-        FAST_DIVISION(body)
+        super().rewrite(body)
         hoist_magic(body)

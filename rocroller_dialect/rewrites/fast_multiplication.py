@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..graph.body import Body
-from .base import GraphPass
+from .base import RulePass
 from .driver import RuleSet
 from .identities.arithmetic import MUL_MINUS_ONE, MUL_ONE, MUL_ZERO
 from .rule import Rule
@@ -30,7 +30,7 @@ SHIFT_AND_ADD = RuleSet(
 
 
 @dataclass(frozen=True)
-class FastMultiplication(GraphPass):
+class FastMultiplication(RulePass):
     """Turns an integer product with 0, 1, -1, 2^k or 2^k + 1 into at most one cheaper operation.
 
     A product with -2^k becomes a shift where a sum can take the sign. `shift_add=false` keeps products with
@@ -38,8 +38,9 @@ class FastMultiplication(GraphPass):
     """
 
     name = "rr-fast-multiplication"
+    rules = FAST_MULTIPLICATION + SHIFT_AND_ADD
 
     shift_add: bool = True
 
     def rewrite(self, body: Body) -> None:
-        (FAST_MULTIPLICATION + SHIFT_AND_ADD if self.shift_add else FAST_MULTIPLICATION)(body)
+        (self.rules if self.shift_add else FAST_MULTIPLICATION).settle(body)

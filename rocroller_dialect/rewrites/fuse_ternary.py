@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..graph.body import Body
 from ..graph.expr import Expr, count_uses
-from .base import GraphPass
+from .base import RulePass
 from .driver import RuleSet
 from .rule import Rule
 from .terms import add_shl, apply, c, once, s, shl, shl_add, x, y, z
@@ -39,7 +39,7 @@ def _contract(body: Body) -> None:
 
 
 @dataclass(frozen=True)
-class FuseTernary(GraphPass):
+class FuseTernary(RulePass):
     """Fuses integer sums with shifts and products into `shl_add`, `add_shl` and `mul_add`.
 
     An inner operation that has other users stays apart. `contract_floats=true` also fuses float products and
@@ -47,10 +47,11 @@ class FuseTernary(GraphPass):
     """
 
     name = "rr-fuse-ternary"
+    rules = FUSE_TERNARY
 
     contract_floats: bool = False
 
     def rewrite(self, body: Body) -> None:
-        FUSE_TERNARY(body)
+        super().rewrite(body)
         if self.contract_floats:
             _contract(body)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..datatypes import BUFFER, I32, SI64, UI64, Type
 from ..graph.body import Body
-from .base import GraphPass
+from .base import RulePass
 from .driver import RuleSet
 from .rule import Rule
 from .simplify import SIMPLIFY
@@ -43,11 +43,12 @@ SPLIT_BITFIELD_COMBINE = RuleSet(
 
 
 @dataclass(frozen=True)
-class SplitBitfieldCombine(GraphPass):
+class SplitBitfieldCombine(RulePass):
     """Turns a `bitfield_combine` of more than 32 bits into a `concatenate` of 32-bit ones, then simplifies."""
 
     name = "rr-split-bitfield-combine"
+    rules = SPLIT_BITFIELD_COMBINE
 
     def rewrite(self, body: Body) -> None:
-        SPLIT_BITFIELD_COMBINE(body)
+        super().rewrite(body)
         SIMPLIFY.settle(body)
