@@ -25,6 +25,10 @@ UNIVERSE = Universe(
         "convert-rrexpr-to-arith": lazy("conversions.to_arith", "RrexprToArith"),
         "convert-gpu-to-rrexpr": lazy("conversions.from_gpu", "GpuToRrexpr"),
     },
-    all_targets={"amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget")},
+    all_targets={
+        "amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget"),
+        "c-header": lazy("loading", "CHeaderTarget"),
+        "hsaco": lazy("loading", "CodeObjectTarget"),
+    },
     all_frontends={},
 )

@@ -43,7 +43,7 @@ def make_pack(kernel: Kernel) -> Callable[[Arguments], bytes]:
         layout += f"{offset - end}x{_letter(expr.type)}"
         fields.append(value.text if size <= 8 else program.assign(f"({{}}).to_bytes({size}, 'little')", value.text))
         end = offset + size
-    return function.calling(struct.Struct(layout).pack, fields)
+    return function.calling(struct.Struct(f"{layout}{kernel.kernarg_size - end}x").pack, fields)
 
 
 def make_grid(kernel: Kernel) -> Callable[[Arguments], Grid]:

@@ -1,18 +1,17 @@
 """The C header gives `pack()`'s bytes and `grid()`'s counts, with no warning and no undefined behaviour."""
 
-import random
 import subprocess
 
 import pytest
 from support.launch_regions import (
     WARNINGS,
     argument,
+    check_same_bytes,
     float_operations,
     integer_operations,
     kernel_of,
     random_integer_program,
     run_header,
-    sample_arguments,
     vector_operations,
 )
 from support.tools import require
@@ -26,15 +25,6 @@ from rocroller_dialect.host.c_names import identifiers
 
 def module(*kernels):
     return Compiled("", "gfx942", kernels, {})
-
-
-def check_same_bytes(modules, rounds, directory, *options):
-    kernels = {name: kernel for compiled in modules for name, kernel in compiled.kernels.items()}
-    listed, rng = list(kernels.values()), random.Random(2)
-    cases = [(index, sample_arguments(kernel, rng)) for index, kernel in enumerate(listed) for _ in range(rounds)]
-    answers = run_header([compiled.c_header() for compiled in modules], kernels, cases, directory, *options)
-    for (index, args), (packed, _) in zip(cases, answers):
-        assert packed == listed[index].pack(args), (listed[index], args)
 
 
 def every_operation():

@@ -101,7 +101,7 @@ def test_layout_padding_and_extension():
     types = {"a": UI8, "p": pointer(F32), "h": F16, "w": UI64, "f": F32, "s": SI8, "b": I1}
     kernel = CompiledKernel(kernel_of([argument(*pair) for pair in types.items()]))
     packed = kernel.pack({"a": 255, "p": 1 << 47, "h": -2.0, "w": 2**64 - 1, "f": 3, "s": -2, "b": True})
-    assert packed == struct.pack("<I4xQe6xQfiI", 255, 1 << 47, -2.0, 2**64 - 1, 3.0, -2, 1)
+    assert packed == struct.pack("<I4xQe6xQfiI", 255, 1 << 47, -2.0, 2**64 - 1, 3.0, -2, 1).ljust(64, b"\0")
 
 
 def test_an_undefined_value_never_traps():
@@ -258,16 +258,16 @@ def test_a_kernel_shows_its_signature():
 
 def test_deep_graphs_pack_and_pickle():
     kernel = kernel_of([argument("n", UI32)])
-    for index in range(1, 1500):
+    for index in range(1, 1504):
         earlier = kernel.argument(f"r{index - 1}")
         kernel.define(f"r{index}", earlier + earlier + 1)
         kernel.offsets[f"r{index}"] = 4 * index
         kernel.notes[earlier + earlier] = Note(index)
     compiled = Compiled("text", "gfx942", [kernel], {})
     packed = compiled.kernels["k"].pack({"n": 0})
-    assert packed == struct.pack("<1500I", *(2 ** min(index, 32) - 1 for index in range(1500)))
+    assert packed == struct.pack("<1504I", *(2 ** min(index, 32) - 1 for index in range(1504)))
     data = pickle.dumps(compiled)
     assert len(data) < 1500 * 300
     assert pickle.loads(data).kernels["k"].pack({"n": 0}) == packed
     assert pickle.loads(pickle.dumps(kernel)) == kernel
-    assert pickle.loads(pickle.dumps(kernel.arguments["r1499"])) is kernel.arguments["r1499"]
+    assert pickle.loads(pickle.dumps(kernel.arguments["r1503"])) is kernel.arguments["r1503"]

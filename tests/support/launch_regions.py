@@ -172,3 +172,13 @@ def run_header(headers, kernels, cases, directory, options=("-O0",)):
     assert len(answers) == len(cases)
     # The byte after the segment must be as it was.
     return [(bytes.fromhex(packed[:-2]) if packed.endswith("a5") else packed, grid) for packed, grid in answers]
+
+
+def check_same_bytes(modules, rounds, directory, *options):
+    """The headers of compiled modules against `pack()`, on `rounds` sets of arguments for each kernel."""
+    kernels = {name: kernel for compiled in modules for name, kernel in compiled.kernels.items()}
+    listed, rng = list(kernels.values()), random.Random(2)
+    cases = [(index, sample_arguments(kernel, rng)) for index, kernel in enumerate(listed) for _ in range(rounds)]
+    answers = run_header([compiled.c_header() for compiled in modules], kernels, cases, directory, *options)
+    for (index, args), (packed, _) in zip(cases, answers):
+        assert packed == listed[index].pack(args), (listed[index], args)

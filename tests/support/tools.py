@@ -7,12 +7,14 @@ import pytest
 from rocroller_dialect.toolchain import find_tool, run_tool
 
 
+def missing(name):
+    """Skips the test for want of something, or fails it if RR_REQUIRE_TOOLS is set."""
+    (pytest.fail if os.environ.get("RR_REQUIRE_TOOLS") else pytest.skip)(f"{name} is not installed")
+
+
 def require(name):
-    """The path of a program. Without it the test is skipped, or fails if RR_REQUIRE_TOOLS is set."""
-    path = find_tool(name)
-    if path is None:
-        (pytest.fail if os.environ.get("RR_REQUIRE_TOOLS") else pytest.skip)(f"{name} is not installed")
-    return path
+    """The path of a program that the test cannot do without."""
+    return find_tool(name) or missing(name)
 
 
 def assemble(assembly, target):
