@@ -81,6 +81,10 @@ class Words(ABC, Generic[V]):
     @abstractmethod
     def select(self, condition: V, a: V, b: V, t: Type) -> V: ...
 
+    def number(self, value: int, t: Type) -> V:
+        """The constant that has the low bits of `value`."""
+        return self.constant(t.wrap(value), t)
+
     def apply(self, op: str, t: Type, operands: Sequence[V], types: Sequence[Type], attrs: Sequence[Any] = ()) -> V:
         """The result, of type `t`, of an operation for which `on_words` holds."""
         words = [Word(self, operand, type_) for operand, type_ in zip(operands, types)]
@@ -125,7 +129,7 @@ class Word(Generic[V]):
     def like(self, other: "Word[V] | int", t: Type | None = None) -> "Word[V]":
         """`other` in the type `t`, which defaults to this word's."""
         t = t or self.type
-        return other if isinstance(other, Word) else Word(self.words, self.words.constant(t.wrap(other), t), t)
+        return other if isinstance(other, Word) else Word(self.words, self.words.number(other, t), t)
 
     def combine(self, primitive: Callable[[V, V, Type], V], other: "Word[V] | int", t: Type | None = None) -> "Word[V]":
         return Word(self.words, primitive(self.value, self.like(other).value, self.type), t or self.type)
