@@ -3,14 +3,15 @@
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
 from xdsl.ir import Dialect, Operation
+from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
 from xdsl.parser import Parser, ParserState
+from xdsl.parser.affine_parser import AffineParser
 from xdsl.utils.exceptions import DiagnosticException, ParseError
 from xdsl.utils.lexer import Input, Span, Token
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
@@ -60,6 +61,16 @@ class _Lexer(MLIRLexer):
         # xDSL prints text beyond ASCII as escapes, but would read those back as bytes.
         is_text = "\\" not in found[0] or "\ufffd" not in literal.bytes_contents.decode(errors="replace")
         return Token(MLIRTokenKind.STRING_LIT if is_text else MLIRTokenKind.BYTES_LIT, literal)
+
+
+class _AffineParser(AffineParser):
+    """Also reads a product or a quotient by a symbol, which MLIR allows."""
+
+    def _create_binop_expr(self, lhs: AffineExpr, rhs: AffineExpr, binop: MLIRToken) -> AffineExpr:
+        try:
+            return super()._create_binop_expr(lhs, rhs, binop)
+        except NotImplementedError:
+            return AffineBinaryOpExpr(next(k for k in AffineBinaryOpKind if k.get_token() == binop.text), lhs, rhs)
 
 
 class _Parser(Parser):
@@ -115,6 +126,9 @@ class _Parser(Parser):
             set_place(op, self.place(start))
         return op
 
+    def parse_affine_map(self) -> AffineMap:
+        return _AffineParser(self._parser_state).parse_affine_map()
+
     def _get_op_by_name(self, name: str) -> type[Operation]:
         if found := self.ctx.get_optional_op(name, dialect_stack=self._parser_state.dialect_stack):
             return found
@@ -122,15 +136,18 @@ class _Parser(Parser):
         self.raise_error(f"unknown operation '{name}'{suggest(name, known)}", self._open[-1])
 
 
-@cache
-def _dialects() -> dict[str, Callable[[], Dialect]]:
-    return get_all_dialects() | {"rrexpr": lambda: RREXPR, "rrgpu": lazy("amdgpu.ops", "RRGPU")}
+_XDSL_DIALECTS = get_all_dialects()
+_OUR_DIALECTS = {
+    "rrexpr": lambda: RREXPR,
+    "rrgpu": lazy("amdgpu.ops", "RRGPU"),
+    **{name: lazy("conversions.upstream", name.upper()) for name in ("affine", "arith", "gpu")},
+}
 
 
-def new_context() -> Context:
-    """A context that loads our dialects and xDSL's as they are met."""
+def new_context(others: Mapping[str, Callable[[], Dialect]] = _XDSL_DIALECTS) -> Context:
+    """A context that loads our dialects and others as they are met."""
     context = Context()
-    for name, factory in _dialects().items():
+    for name, factory in {**others, **_OUR_DIALECTS}.items():
         context.register_dialect(name, factory)
     return context
 

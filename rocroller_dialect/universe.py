@@ -26,9 +26,11 @@ UNIVERSE = Universe(
         "convert-gpu-to-rrexpr": lazy("conversions.from_gpu", "GpuToRrexpr"),
     },
     all_targets={
+        "dot": lazy("dot", "DotTarget"),
+        "rocroller": lazy("rocroller.formats", "RocRollerTarget"),
         "amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget"),
         "c-header": lazy("loading", "CHeaderTarget"),
         "hsaco": lazy("loading", "CodeObjectTarget"),
     },
-    all_frontends={},
+    all_frontends={"rocroller": lazy("rocroller.formats", "RocRollerFrontend")},
 )

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import IO
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.frontend.mlir import MLIRFrontend
 from xdsl.targets.mlir import MLIRTarget
@@ -18,7 +17,7 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from ..errors import Error
 from ..files import STANDARD_INPUT, read_text, write_file
-from ..parsing import read, verify
+from ..parsing import new_context, read, verify
 from .boundary import ArgumentParser
 from .specs import apply_pass, build_one, build_passes, installed, reporting
 
@@ -40,9 +39,8 @@ class OptDriver(xDSLOptMain):
         parser = ArgumentParser(prog="rr-opt", description="Runs passes on rrexpr and xDSL IR, and compiles kernels.")
         self.register_all_arguments(parser)
         self.args = parser.parse_args(arguments)
-        self.ctx = Context(allow_unregistered=self.args.allow_unregistered_dialect)
-        for name, factory in universe.all_dialects.items():
-            self.ctx.register_dialect(name, factory)
+        self.ctx = new_context(universe.all_dialects)
+        self.ctx.allow_unregistered = self.args.allow_unregistered_dialect
         self._path: str = self.args.input_file or "-"
         self._passes = build_passes(self.args.passes)
         self._frontend = self._choose_frontend()

@@ -1,0 +1,1 @@
+"""Conversions between `rrexpr` and MLIR's own dialects: `arith`, `math`, `affine` and `gpu`."""

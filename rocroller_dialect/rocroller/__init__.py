@@ -1,0 +1,1 @@
+"""rocRoller's YAML, in and out."""
