@@ -70,7 +70,8 @@ def bank_conflicts(first: Instruction, second: Instruction) -> Iterator[tuple[Re
 
 def _ports(instruction: Instruction) -> list[object]:
     """What it reads through each of the three ports."""
-    return list(instruction.operands[: 2 if instruction.opcode is _SELECT else 3])
+    third = instruction.results if instruction.opcode in (_FMA, _FMAC) else instruction.operands[2:3]
+    return [*instruction.operands[:2], *third]
 
 
 def propose_pairs(kernel: Kernel) -> None:

@@ -284,9 +284,14 @@ class InstructionOp(Operation):
         operands: list[SSAValue] = []
 
         def parse_value() -> bool:
-            value = parser.parse_optional_operand()
-            operands.extend([] if value is None else [value])
-            return value is not None
+            if (operand := parser.parse_optional_unresolved_operand()) is None:
+                return False
+            # Operands' types are not written, so each must be defined already.
+            values = parser.ssa_values.get(operand.operand_name, ())
+            if operand.index >= len(values):
+                parser.raise_error(f"%{operand.operand_name} is not defined before this use", operand.span)
+            operands.append(values[operand.index])
+            return True
 
         opcode = cls.OPCODE
         is_empty = not opcode.operands and opcode.mnemonic not in ("tuple", "live_out")

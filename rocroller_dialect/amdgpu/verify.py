@@ -96,7 +96,7 @@ def _shape(instruction: Instruction, target: Target) -> Iterator[str]:
         yield f"takes {len(opcode.operands)} operands and gives {len(opcode.results)} results"
     for result, kind in zip(results, opcode.results):
         if result.file is not (file := VGPR if kind.vgpr else SGPR) or result.width != kind.words(target):
-            yield f"gives {kind.words(target)} {file.name}s, not {result.width} {result.file.name}s"
+            yield f"gives {_count(kind.words(target), file.name)}, not {_count(result.width, result.file.name)}"
     is_access = opcode.unit in (Unit.VMEM, Unit.SMEM)
     for index, (operand, kind) in enumerate(zip(operands, opcode.operands)):
         words = kind.words(target)
@@ -104,13 +104,17 @@ def _shape(instruction: Instruction, target: Target) -> Iterator[str]:
             words = 2 if operands[len(opcode.operands) - 1] is None else 1
         is_absent = operand is None and is_access and index == len(opcode.operands) - 1
         if not is_absent and not _fits(operand, kind, words):
-            yield f"needs {f'{words} words' if words else 'registers'} as operand {index + 1}"
+            yield f"needs {_count(words, 'register') if words else 'registers'} as operand {index + 1}"
     if instruction.tied:
         old = operands[-1]
         if not results or old is None or (isinstance(old, Register) and old.width != results[0].width):
             yield "needs an old value as wide as its result"
     if instruction.flags and opcode.unit is not Unit.VALU:
         yield "takes no source modifiers"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"one {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _fits(operand: Operand, kind: Kind, words: int) -> bool:

@@ -1,6 +1,7 @@
 """Waits for loads, as late and as seldom as possible: each wait costs an issue cycle."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..targets import Feature
@@ -8,6 +9,7 @@ from .machine import KERNARG_ALIAS, Instruction, Kernel, Register, issues
 from .opcodes import Trait, Unit
 
 _LARGEST_COUNT = 62
+_GFX9_COUNTERS = {Unit.VMEM: "vmcnt", Unit.SMEM: "lgkmcnt", Unit.LDS: "lgkmcnt"}
 _GFX12_WAITS = {Unit.VMEM: "s_wait_loadcnt", Unit.SMEM: "s_wait_kmcnt", Unit.LDS: "s_wait_dscnt"}
 
 
@@ -16,6 +18,9 @@ class _Load(NamedTuple):
     number: int
     """Its place in the queue of vector accesses."""
     time: int
+
+
+_time = attrgetter("time")
 
 
 def insert_waits(kernel: Kernel) -> None:
@@ -32,19 +37,20 @@ class _Counters:
         self.issued = 0
 
     def run(self) -> Iterator[Instruction]:
-        instructions = [i for i in self.kernel.instructions if not _is_wait(i)]
         time = 0
-        for issue in issues(instructions):
+        for issue in issues(self.kernel.instructions):
             head = issue[0]
-            if head.opcode.unit not in (Unit.PSEUDO, Unit.CONTROL):
+            if head.opcode.unit is Unit.CONTROL:
+                self._pass(head)
+            elif head.opcode.unit is not Unit.PSEUDO:
                 time += 1
                 if any(self.pending.values()) and (needed := self._needed(issue)):
                     yield from self._wait(needed, head)
                 self._record(head, time)
             yield from issue
-        if self.kernel.surroundings is not None:
-            last = {unit: max(loads.values(), key=lambda x: x.time) for unit, loads in self.pending.items() if loads}
-            yield from self._wait(last, instructions[-1]) if last else ()
+        if self.kernel.surroundings is not None and any(self.pending.values()):
+            youngest = {unit: max(loads.values(), key=_time) for unit, loads in self.pending.items() if loads}
+            yield from self._wait(youngest, self.kernel.instructions[-1])
 
     def _needed(self, issue: Sequence[Instruction]) -> dict[Unit, _Load]:
         """For each unit, the youngest load that must have finished."""
@@ -62,32 +68,38 @@ class _Counters:
                 if unit is Unit.SMEM and head.opcode.has(Trait.STORE):  # It could overtake a scalar load.
                     hits += [load for load in loads.values() if _may_overlap(load.instruction, head)]
                 if hits:
-                    needed[unit] = max(hits, key=lambda load: load.time)
+                    needed[unit] = max(hits, key=_time)
         return needed
 
     def _wait(self, needed: dict[Unit, _Load], user: Instruction) -> Iterator[Instruction]:
         counts = dict.fromkeys(needed, 0)  # Only vector loads finish in order.
         if load := needed.get(Unit.VMEM):
             # Loads that were issued soon after arrive soon after, so this wait may as well cover them.
-            loads = self.pending[Unit.VMEM]
             horizon = load.time + self.kernel.target.vector_load_latency // 2
-            last = max(other.number for other in loads.values() if other.time <= horizon)
-            counts[Unit.VMEM] = count = min(self.issued - last, _LARGEST_COUNT)
-            self.pending[Unit.VMEM] = {r: x for r, x in loads.items() if self.issued - x.number < count}
+            last = max(other.number for other in self.pending[Unit.VMEM].values() if other.time <= horizon)
+            counts[Unit.VMEM] = min(self.issued - last, _LARGEST_COUNT)
         if self.is_split:
-            for unit, count in counts.items():
-                yield user.derive(_GFX12_WAITS[unit], [], count)
-            drained = [unit for unit in counts if unit is not Unit.VMEM]
+            waits = [user.derive(_GFX12_WAITS[unit], [], count) for unit, count in counts.items()]
         else:
-            wait = user.derive("s_waitcnt", [])
-            if Unit.VMEM in counts:
-                wait.modifiers["vmcnt"] = counts[Unit.VMEM]
-            drained = [Unit.SMEM, Unit.LDS]
-            if any(self.pending[unit] for unit in drained):
-                wait.modifiers["lgkmcnt"] = 0
+            waits = [user.derive("s_waitcnt", [])]
+            waits[0].modifiers = {_GFX9_COUNTERS[u]: counts.get(u, 0) for u in self.pending if self._joins(u, counts)}
+        for wait in waits:
+            self._pass(wait)
             yield wait
-        for unit in drained:
-            self.pending[unit].clear()
+
+    def _joins(self, unit: Unit, counts: dict[Unit, int]) -> bool:
+        """Scalar and LDS loads are quick, so any wait covers them."""
+        return unit in counts or (unit is not Unit.VMEM and bool(self.pending[unit]))
+
+    def _pass(self, control: Instruction) -> None:
+        """Forgets the loads that an instruction has waited for."""
+        for unit, loads in self.pending.items():
+            is_its_wait = control.opcode.mnemonic == _GFX12_WAITS[unit]
+            count = control.operands[0] if is_its_wait else control.modifiers.get(_GFX9_COUNTERS[unit])
+            if count == 0:
+                loads.clear()
+            elif unit is Unit.VMEM and isinstance(count, int) and count <= _LARGEST_COUNT:
+                self.pending[unit] = {r: load for r, load in loads.items() if self.issued - load.number < count}
 
     def _record(self, instruction: Instruction, time: int) -> None:
         unit = instruction.opcode.unit
@@ -96,10 +108,6 @@ class _Counters:
         if instruction.is_load:
             load = _Load(instruction, self.issued, time)
             self.pending[unit].update(dict.fromkeys(instruction.results[0].locations(), load))
-
-
-def _is_wait(instruction: Instruction) -> bool:
-    return instruction.opcode.mnemonic in ("s_waitcnt", *_GFX12_WAITS.values())
 
 
 def _may_overlap(load: Instruction, store: Instruction) -> bool:

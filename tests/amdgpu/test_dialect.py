@@ -20,7 +20,7 @@ def as_module(kernel):
     for name, offset, _, is_pointer in kernel.slots:
         t = "!rrexpr.ptr<ui32>" if is_pointer else "ui32"
         launch.append(f'%{name} = rrexpr.command_arg "{name}" : {t}')
-        launch.append(f'rrexpr.define_arg "{name}" offset {offset} = %{name} : {t}')
+        launch.append(f'rrexpr.define_arg "{name}" = %{name} offset {offset} : {t}')
     body = "\n".join(launch)
     module = parse(f"rrexpr.kernel @k workgroup_size {list(kernel.workgroup_size)} launch {{\n{body}\n}} execute {{}}")
     write_instructions(kernel, module.body.block.first_op)
