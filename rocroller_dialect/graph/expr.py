@@ -9,6 +9,7 @@ A node's `attrs` are the attributes of its operator's form, in order, but for th
     load, store, other effects   (..., epoch): the number of effects that come before it
     value                        (an SSA value that `rrexpr` did not define, epoch)
     foreign                      (another dialect's operation, the SSA values of its args, epoch)
+    instruction                  (a mnemonic,): only while instructions are being selected
 
 A `load` always has all four operands, and a `store` its condition.
 """
@@ -19,12 +20,13 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..analysis.facts import Facts, anything, exactly, facts_from, transfer
-from ..datatypes import I1, UI32, Type
+from ..datatypes import I1, UI32, Kind, Type
 from ..operators import OPERATORS, Level
 from ..semantics import floats
 from ..semantics.scalar import compute
 
-_LEVELS = {name: row.level for name, row in OPERATORS.items()} | {"value": Level.LANE, "foreign": Level.LANE}
+_LEVELS = {name: row.level for name, row in OPERATORS.items()}
+_LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "instruction": Level.UNIFORM}
 FOLDABLE = frozenset(name for name, row in OPERATORS.items() if not row.level and not row.effect) - {"constant"}
 
 
@@ -247,6 +249,33 @@ def unflatten(rows: Iterable[Row]) -> list[Expr]:
 
 def _last_node(rows: list[Row]) -> Expr:
     return unflatten(rows)[-1]
+
+
+def is_copy(expr: Expr) -> bool:
+    """Whether a node has exactly its operand's bits."""
+    if expr.op == "convert":
+        source = expr.args[0].type
+        return source.bits == expr.type.bits and source.is_integer and expr.type.is_integer
+    return expr.op in ("assume", "reinterpret")
+
+
+def bare(expr: Expr) -> Expr:
+    """The node that computes these bits. Ask `expr` itself for facts: it may know more."""
+    while is_copy(expr):
+        expr = expr.args[0]
+    return expr
+
+
+def with_range_of(new: Expr, old: Expr) -> Expr:
+    """`new`, which equals `old` wherever that is defined, with the range that only `old` was known to have."""
+    t, known, wanted = new.type, new.facts, old.facts
+    if t.kind not in Kind.INT or new.value is not None:
+        return new
+    if wanted.umax - wanted.umin <= wanted.smax - wanted.smin:
+        view, bounds, is_news = t.unsigned, wanted[:2], wanted.umin > known.umin or wanted.umax < known.umax
+    else:
+        view, bounds, is_news = t.signed, wanted[2:4], wanted.smin > known.smin or wanted.smax < known.smax
+    return new.convert(view).assume(*bounds).convert(t) if is_news else new
 
 
 def _find_facts(root: Expr) -> Facts:

@@ -46,13 +46,15 @@ class RuleSet:
         return None
 
     def __call__(self, body: Body) -> None:
-        nodes = body.nodes()
-        rewriter = Rewriter(self, body.outer)
-        uses, images = count_uses(nodes), {}
-        for old in nodes:
-            new = images[old] = rewriter.rewrite(old)
-            rewriter.uses[new] = rewriter.uses.get(new, 0) + uses.get(old, 0)
-        body.replace(images)
+        Rewriter(self, body.outer)(body)
+
+    def settle(self, body: Body) -> None:
+        """Sweeps again while the body changes: what one sweep erases may leave another value with a single use."""
+        for _ in range(_MOST_SWEEPS):
+            roots = body.roots
+            self(body)
+            if body.roots == roots:
+                return
 
     def settle(self, body: Body) -> None:
         """Sweeps again while the body changes: what one sweep erases may leave another value with a single use."""
@@ -71,9 +73,19 @@ class Rewriter:
         # What one node leaves is kept for the next: a rule at the root may have to travel down the whole graph.
         self._steps = 0
         self._done: dict[Expr, Expr] = {expr: expr for expr in fixed}
-        # A fixed node stays whatever becomes of its users here, so it never counts as used once.
-        self.uses: dict[Expr, int] = dict.fromkeys(self._done, 2)
+        self.uses: dict[Expr, int] = {}
         self._commutative: dict[tuple[str, Expr, Expr], Expr] = {}
+
+    def __call__(self, body: Body) -> None:
+        """Rewrites a body. What an earlier call has settled costs nothing."""
+        nodes = body.nodes()
+        uses, images = count_uses(nodes), {}
+        # An enclosing block's node stays whatever becomes of its users here, so it never counts as used once.
+        self.uses = dict.fromkeys(body.outer, 2)
+        for old in nodes:
+            new = images[old] = self.rewrite(old)
+            self.uses[new] = self.uses.get(new, 0) + uses.get(old, 0)
+        body.replace(images)
 
     def rewrite(self, root: Expr) -> Expr:
         done = self._done

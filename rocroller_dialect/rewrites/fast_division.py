@@ -104,7 +104,8 @@ def _by_other_divisions() -> Iterator[Rule]:
     yield Rule("rem-from-quotient", x % y, x - (x / y) * y, _known_early)
 
 
-FAST_DIVISION = RuleSet(TRIVIAL_DIVISORS, _powers_of_two(), _unsigned(), _signed(), _by_other_divisions())
+POWERS_OF_TWO = RuleSet(_powers_of_two())
+FAST_DIVISION = RuleSet(TRIVIAL_DIVISORS, POWERS_OF_TWO, _unsigned(), _signed(), _by_other_divisions())
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from .terms import T, c, is_power_of_two, log2, once, s, shl, shl_add, unsigned,
 _factor, _negated = wrap(c, unsigned(T)), wrap(-c, unsigned(T))
 _product = x * c
 
+MUL_POWER_OF_TWO = Rule("mul-power-of-two", x * c, shl(x, log2(_factor)), is_power_of_two(_factor))
 FAST_MULTIPLICATION = RuleSet(
     MUL_ZERO,
     MUL_ONE,
     MUL_MINUS_ONE,
-    Rule("mul-power-of-two", x * c, shl(x, log2(_factor)), is_power_of_two(_factor)),
+    MUL_POWER_OF_TWO,
     Rule("mul-shifted-one", x * shl(1, s), shl(x, s)),
     Rule("add-negative-power", y + _product, y - shl(x, log2(_negated)), is_power_of_two(_negated) & once(_product)),
     Rule("sub-negative-power", y - _product, y + shl(x, log2(_negated)), is_power_of_two(_negated) & once(_product)),
