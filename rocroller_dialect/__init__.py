@@ -13,16 +13,36 @@ if TYPE_CHECKING:
     from .batch import compile_batch as compile_batch
     from .compiled import Compiled as Compiled
     from .compiled import CompiledKernel as CompiledKernel
+    from .evaluation import evaluate as evaluate
     from .loading import load as load
     from .parsing import parse as parse
     from .pipeline import compile as compile
+    from .queries import Time as Time
+    from .queries import can_evaluate_to as can_evaluate_to
+    from .queries import complexity as complexity
+    from .queries import equivalent as equivalent
+    from .queries import evaluation_times as evaluation_times
+    from .queries import identical as identical
+    from .queries import referenced_kernel_arguments as referenced_kernel_arguments
+    from .queries import try_evaluate as try_evaluate
     from .rewrites.fast_arithmetic import apply_transforms as apply_transforms
     from .rewrites.fast_arithmetic import get_transforms as get_transforms
     from .rewrites.magic_division import enable_divide_by as enable_divide_by
     from .rewrites.magic_division import get_magic_division_params as get_magic_division_params
     from .rewrites.pattern import rewrite_pattern as rewrite_pattern
+    from .runner.launch import run as run
 
 _MODULES = {
+    "Time": "queries",
+    "can_evaluate_to": "queries",
+    "complexity": "queries",
+    "equivalent": "queries",
+    "evaluation_times": "queries",
+    "identical": "queries",
+    "referenced_kernel_arguments": "queries",
+    "try_evaluate": "queries",
+    "evaluate": "evaluation",
+    "run": "runner.launch",
     "compile_batch": "batch",
     "Compiled": "compiled",
     "CompiledKernel": "compiled",
@@ -40,16 +60,26 @@ __all__ = [
     "Compiled",
     "CompiledKernel",
     "Error",
+    "Time",
     "UnsupportedError",
     "apply_transforms",
+    "can_evaluate_to",
     "compile",
     "compile_batch",
+    "complexity",
     "enable_divide_by",
+    "equivalent",
+    "evaluate",
+    "evaluation_times",
     "get_magic_division_params",
     "get_transforms",
+    "identical",
     "load",
     "parse",
+    "referenced_kernel_arguments",
     "rewrite_pattern",
+    "run",
+    "try_evaluate",
 ]
 
 
