@@ -165,7 +165,9 @@ class _Legalizer:
                     continue
                 else:
                     moves.append((index, value, SGPR))
-            if value not in on_bus:
+            if kind.number == "vcc":  # It may have to be copied there, so no other operand shares its slot.
+                room -= 1
+            elif value not in on_bus:
                 on_bus.append(value)
         return moves
 
