@@ -1,0 +1,1 @@
+"""Proofs with z3: of the compiler's rules, and that two of a user's functions agree."""
