@@ -1,1 +1,1 @@
-"""The optimiser."""
+"""The optimiser behind `rr-compile`. `stages.py` has its steps in order."""

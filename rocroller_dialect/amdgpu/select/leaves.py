@@ -1,0 +1,53 @@
+"""Ids, arguments, registers, and single instructions that lowering has already chosen."""
+
+from ...datatypes import I1
+from ...errors import Error
+from ...graph.expr import Expr, bare
+from ..machine import SGPR, negated
+from ..syntax import parse_register
+from .selector import Selector, Value, selects
+from .truth import mask_from_scc
+
+
+@selects("any", "workitem_id")
+def _workitem_id(s: Selector, e: Expr) -> Value:
+    dimension, ids = "xyz".index(e.attrs[0]), s.kernel.workitem_ids(s.dimensions)
+    if dimension == s.dimensions:
+        return s.emit("v_lshrrev_b32", 10 * dimension, ids) if dimension else ids
+    return s.emit("v_bfe_u32", ids, 10, 10) if dimension else s.emit("v_and_b32", 0x3FF, ids)
+
+
+@selects("any", "workgroup_id")
+def _workgroup_id(s: Selector, e: Expr) -> Value:
+    return s.kernel.workgroup_id("xyz".index(e.attrs[0]))
+
+
+@selects("any", "load_kernarg")
+def _kernarg(s: Selector, e: Expr) -> Value:
+    slot = s.kernel.kernarg(e.attrs[0])
+    if e.type is not I1:
+        return slot
+    s.emit_all("s_cmp_lg_u32", slot, 0)
+    return mask_from_scc(s, e)
+
+
+@selects("any", "register")
+def _register(s: Selector, e: Expr) -> Value:
+    register = parse_register(e.attrs[0])
+    if register is None:
+        raise Error(f"'{e.attrs[0]}' is not a register such as v4 or s[8:9]", s.body.place(e))
+    file, first, width = register.file, register.first, s.width(e.type)
+    if register.width != width:
+        raise Error(f"{e.attrs[0]} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
+    if e.type is I1 and file is not SGPR:
+        raise Error(f"{e.attrs[0]} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
+    return s.kernel.live_in(file, first, width)
+
+
+@selects("any", "instruction")
+def _instruction(s: Selector, e: Expr) -> Value:
+    is_negated = [arg.type.is_float and bare(arg).op == "neg" and bare(arg).type is arg.type for arg in e.args]
+    operands = [
+        negated(s.operand(bare(arg).args[0])) if minus else s.operand(arg) for arg, minus in zip(e.args, is_negated)
+    ]
+    return s.emit(e.attrs[0], *operands)

@@ -1,0 +1,107 @@
+"""Loads and stores. Lowering has folded the index into the pointer, as a sum of bytes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...datatypes import Type
+from ...graph.expr import TRUE, Expr, bare
+from ...operators import Level
+from ...targets import Feature
+from ..machine import VGPR, Register
+from ..opcodes import dwords
+from .bits import Piece, bits_of, pack
+from .selector import Selector, Value, Word, selects
+
+
+class Address(NamedTuple):
+    """`base + lane + offset`. With no base, `lane` has 64 bits."""
+
+    lane: Word
+    base: Register | None
+    offset: int
+
+
+def _address(s: Selector, pointer: Expr, size: int) -> Address:
+    whole, offset = bare(pointer), 0
+    if whole.op == "add" and whole.args[1].value is not None:
+        constant = whole.type.signed.wrap(whole.args[1].value)
+        if constant in s.target.global_offsets and constant + size in s.target.global_offsets:
+            whole, offset = bare(whole.args[0]), constant
+    if s.is_scalar(whole):
+        return Address(0, s.register(whole), offset)
+    for base, lane in (whole.args, whole.args[::-1]) if whole.op == "add" and whole.type.is_integer else ():
+        if s.is_scalar(base) and lane.facts.umax < 2**32:
+            return Address(s.word(lane), s.register(base), offset)
+    return Address(s.operand(whole), None, offset)
+
+
+def _chunks(t: Type) -> Iterator[tuple[int, int]]:
+    """The start and the size of each instruction's share of an access. None is wider than its alignment allows."""
+    alignment = t.size & -t.size
+    step = 16 if alignment >= 4 else alignment
+    return ((start, min(step, t.size - start)) for start in range(0, t.size, step))
+
+
+def _reachable(s: Selector, pointer: Expr, t: Type) -> Iterator[tuple[int, int, Address]]:
+    address = _address(s, pointer, t.size)
+    for start, size in _chunks(t):
+        yield start, size, address._replace(offset=address.offset + start)
+
+
+def _scalar_load(s: Selector, e: Expr, address: Address, alias: int | None) -> Value | None:
+    """The scalar unit ignores `exec`, and does not see the kernel's own stores."""
+    t = e.type
+    is_clobbered = bool(s.stored) and (alias is None or None in s.stored or alias in s.stored)
+    if e.level > Level.UNIFORM or e.args[2] is not TRUE or is_clobbered or address.base is None or address.lane != 0:
+        return None
+    if address.offset < 0 or address.offset % min(t.size, 4):
+        return None
+    if t.size in (1, 2) and s.has(Feature.SCALAR_SUBWORD_LOADS):
+        return s.emit(f"s_load_{_subword(t, t.size)}", address.base, None, offset=address.offset, alias=alias)
+    if t.size % 4:
+        return None
+    words: list[Word] = []
+    while len(words) < t.words:
+        count = 1 << min(t.words - len(words), 16).bit_length() - 1
+        offset = address.offset + 4 * len(words)
+        words += s.emit(f"s_load_{dwords(count)}", address.base, None, offset=offset, alias=alias).words()
+    return tuple(words)
+
+
+def _subword(t: Type, size: int) -> str:
+    return ("s" if t.is_signed else "u") + ("byte" if size == 1 else "short")
+
+
+def _guard(s: Selector, condition: Expr) -> Register | None:
+    return None if condition is TRUE else s.register(condition)
+
+
+@selects("any", "load")
+def _load(s: Selector, e: Expr) -> Value:
+    pointer, _, condition, otherwise = e.args
+    alias = s.aliases.get(e)
+    if (scalar := _scalar_load(s, e, _address(s, pointer, e.type.size), alias)) is not None:
+        return scalar
+    guard, loaded = _guard(s, condition), []
+    for start, size, (lane, base, offset) in _reachable(s, pointer, e.type):
+        name = dwords(size // 4) if size >= 4 else _subword(e.type, size)
+        old = s.operand(bits_of(s, s.words(otherwise), 8 * start, 8 * size)) if guard else None
+        result = s.emit(f"global_load_{name}", lane, base, guard=guard, old=old, alias=alias, offset=offset)
+        loaded += [Piece(word, 0, min(8 * size, 32)) for word in result.words()]
+    return pack(s, loaded)
+
+
+@selects("any", "store")
+def _store(s: Selector, e: Expr) -> None:
+    value, pointer, _, condition = e.args
+    alias, guard = s.aliases.get(e), _guard(s, condition)
+    s.stored.add(alias)
+    for start, size, (lane, base, offset) in _reachable(s, pointer, value.type):
+        name = dwords(size // 4) if size >= 4 else "byte" if size == 1 else "short"
+        word, position = s.field(value, 8 * size) if size == value.type.size < 4 else (0, 0)
+        if position == 16:
+            name, words = f"{name}_d16_hi", tuple([word])
+        else:
+            words = bits_of(s, s.words(value), 8 * start, 8 * size)
+        data = s.operand(words) if size <= 8 else s.kernel.gather(VGPR, words)
+        s.emit_all(f"global_store_{name}", lane, data, base, guard=guard, alias=alias, offset=offset)

@@ -1,0 +1,192 @@
+"""Sums as linear forms: values that only the GPU knows, each times a polynomial that the host can compute.
+
+All arithmetic is modulo 2^W, where regrouping is exact. Only `widened` needs ranges.
+"""
+
+from collections.abc import Callable
+
+from ..datatypes import SI32, UI32, UI64, Type
+from ..graph.expr import Expr, constant
+from ..operators import Level
+
+Monomial = tuple[Expr, ...]
+"""A product of launch-time values."""
+Form = dict[tuple[Expr | None, Monomial], int]
+"""The constant factor of each term. A term with no atom is known at launch. A form is never changed."""
+Interval = tuple[int, int]
+
+MOST_TERMS = 24
+_HIGHEST_DEGREE = 8
+
+
+def atom_form(atom: Expr) -> Form:
+    return {(atom, ()): 1}
+
+
+def added(a: Form, b: Form, t: Type, sign: int = 1) -> Form:
+    total = dict(a)
+    for key, factor in b.items():
+        if factor := (total.pop(key, 0) + sign * factor) & t.mask:
+            total[key] = factor
+    return total
+
+
+def part(form: Form, wanted: Callable[[Expr | None], bool]) -> Form:
+    """The terms whose atoms are wanted."""
+    return {key: factor for key, factor in form.items() if wanted(key[0])}
+
+
+def tightest(value: Expr) -> Interval:
+    """The narrower of a value's signed and unsigned ranges."""
+    facts = value.facts
+    return (facts.umin, facts.umax) if facts.umax - facts.umin <= facts.smax - facts.smin else (facts.smin, facts.smax)
+
+
+def span(form: Form, t: Type) -> Interval:
+    """The range of an integer that is congruent to the form."""
+    low = high = 0
+    for (atom, monomial), factor in form.items():
+        least = most = t.signed.wrap(factor)
+        for value in (atom, *monomial) if atom else monomial:
+            corners = [x * y for x in (least, most) for y in tightest(value)]
+            least, most = min(corners), max(corners)
+        low, high = low + least, high + most
+    return low, high
+
+
+def extended(word: Expr) -> Expr:
+    """A word as the `ui64` whose range `tightest` gives."""
+    if word.op == "convert" and word.args[0].type is SI32:
+        word = word.args[0]
+    return word.convert(SI32 if tightest(word)[0] < 0 else UI32).convert(UI64)
+
+
+def truncated(wide: Expr) -> Expr:
+    """The low word of a `ui64`."""
+    is_extension = wide.op == "convert" and wide.args[0].type.is_integer
+    word = wide.args[0] if is_extension else wide
+    is_signed_view = word.op == "convert" and word.type is SI32 and word.args[0].type is UI32
+    return word.args[0] if is_signed_view else word.convert(UI32)
+
+
+class Algebra:
+    """Operations that must order the factors of a monomial. The order is that in which they were first met."""
+
+    def __init__(self) -> None:
+        self._ranks: dict[Expr, int] = {}
+        self._launch: dict[Expr, Form] = {}
+
+    def _sorted(self, factors: Monomial) -> Monomial:
+        if len(factors) < 2:
+            return factors
+        return tuple(sorted(factors, key=lambda factor: self._ranks.setdefault(factor, len(self._ranks))))
+
+    def launch_form(self, value: Expr) -> Form:
+        """A launch-time value as one term. Products are taken apart, so that equal terms can cancel."""
+        if value not in self._launch:
+            scale, factors, stack = 1, [], [value]
+            while stack:
+                item = stack.pop()
+                has_room = len(factors) + len(stack) < _HIGHEST_DEGREE // 2
+                if item.value is not None:
+                    scale *= item.value
+                elif item.op == "mul" and has_room:
+                    stack += item.args
+                elif item.op == "shl" and item.args[1].value is not None and scale < item.type.max:
+                    scale <<= item.args[1].value % item.type.bits
+                    stack.append(item.args[0])
+                else:
+                    factors.append(item)
+            scale &= value.type.mask
+            self._launch[value] = {(None, self._sorted(tuple(factors))): scale} if scale else {}
+        return self._launch[value]
+
+    def scaled(self, form: Form, by: Expr) -> Form | None:
+        """The product with a launch-time value, unless that is too long."""
+        product: Form = {}
+        for (_, extra), scale in self.launch_form(by).items():
+            for (atom, monomial), factor in form.items():
+                if len(monomial) + len(extra) > _HIGHEST_DEGREE:
+                    return None
+                if factor := factor * scale & by.type.mask:
+                    product[atom, self._sorted(monomial + extra)] = factor
+        return product
+
+    def widened(self, form: Form, word: Expr) -> Form | None:
+        """The form of a word's extension to 64 bits, if the form of the word cannot wrap."""
+        low, high = span(form, UI32)
+        if low <= word.high - 2**32 or high >= word.low + 2**32:
+            return None
+        wide: Form = {}
+        for (atom, monomial), factor in form.items():
+            key = atom and extended(atom), self._sorted(tuple(map(extended, monomial)))
+            wide = added(wide, {key: SI32.wrap(factor)}, UI64)
+        return wide
+
+    def narrowed(self, form: Form, form_of: Callable[[Expr], Form]) -> Form | None:
+        """The form of the low word. `form_of` gives that of an atom's low word."""
+        total: Form = {}
+        for (atom, monomial), factor in form.items():
+            term: Form | None = form_of(truncated(atom)) if atom else {(None, ()): 1}
+            for scale in (constant(factor, UI32), *map(truncated, monomial)):
+                term = term and self.scaled(term, scale)
+            if term is None:
+                return None
+            total = added(total, term, UI32)
+        return total
+
+
+def coefficients(form: Form, t: Type) -> dict[Expr | None, Expr]:
+    """The launch-time factor of each atom, and under `None` the launch-time rest."""
+    sums: dict[Expr | None, Expr] = {}
+    # Constants come last, where an address can take them as its immediate.
+    for (atom, monomial), factor in sorted(form.items(), key=lambda term: not term[0][1]):
+        term = monomial[0] if monomial else constant(factor, t)
+        for value in monomial[1:]:
+            term *= value
+        is_subtracted = bool(monomial) and t.signed.wrap(factor) < 0
+        if monomial and (size := -factor & t.mask if is_subtracted else factor) != 1:
+            term *= size
+        if atom in sums:
+            sums[atom] = sums[atom] - term if is_subtracted else sums[atom] + term
+        else:
+            sums[atom] = -term if is_subtracted else term
+    return sums
+
+
+def _times(atom: Expr, factor: Expr) -> Expr:
+    if factor.value is None or factor.value & (factor.value - 1):
+        return atom * factor
+    return atom << factor.value.bit_length() - 1 if factor.value > 1 else atom
+
+
+def build(form: Form, t: Type, rest_last: bool = False) -> Expr:
+    """A form as a chain of multiply-adds: the launch-time rest, then uniform terms, then per-lane ones.
+
+    Terms with small factors come first, since those can also read a scalar addend.
+    """
+    factors = coefficients(form, t)
+    rest = factors.pop(None, None)
+    groups: dict[tuple[Level, Expr, Expr | None], Expr] = {}
+    for atom, factor in factors.items():
+        assert atom is not None
+        shares_factor = t is UI32 and factor.value not in (1, t.mask)
+        key = atom.level, factor, None if shares_factor else atom
+        groups[key] = groups[key] + atom if key in groups else atom
+
+    def rank(key: tuple[Level, Expr, Expr | None]) -> tuple[int, int]:
+        level, factor = key[0], key[1].value
+        if factor == t.mask:
+            return level, 4
+        return level, 3 if factor is None else 0 if factor == 1 else 1 if factor.bit_count() == 1 else 2
+
+    total = None if rest_last else rest
+    for key in sorted(groups, key=rank):
+        if total is not None and key[1].value == t.mask:
+            total -= groups[key]
+        else:
+            term = -groups[key] if key[1].value == t.mask else _times(groups[key], key[1])
+            total = term if total is None else term + total
+    if total is None:
+        return rest or constant(0, t)
+    return total + rest if rest and rest_last else total

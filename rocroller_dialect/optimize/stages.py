@@ -1,0 +1,61 @@
+"""The optimiser's steps, in order."""
+
+from ..datatypes import UI32
+from ..errors import Error
+from ..graph.body import Body
+from ..graph.expr import constant
+from ..rewrites.combine_shifts import COMBINE_SHIFTS
+from ..rewrites.data_flow_tag_propagation import propagate_tags
+from ..rewrites.driver import Rewriter, RuleSet
+from ..rewrites.fast_multiplication import MUL_POWER_OF_TWO
+from ..rewrites.fuse_associative import FUSE_ASSOCIATIVE
+from ..rewrites.replace_kernel_args import replace_kernel_args
+from ..rewrites.simplify import SIMPLIFY
+from ..targets import Target
+from .accesses import MASKED_LOADS, merge_accesses
+from .canonical import CANONICAL
+from .division import multiply_by_reciprocals
+from .guards import assume_guards
+from .hoist import hoist, pass_arguments
+from .quotients import QUOTIENTS, chain_quotients
+from .ranges import NARROWING, RANGES
+from .regroup import regroup
+from .split import HIGH_WORDS, SPLIT
+
+TIDY = RuleSet(CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO, MASKED_LOADS)
+_CLEAN = RuleSet(TIDY, NARROWING, QUOTIENTS)
+IN_WORDS = RuleSet(TIDY, SPLIT)
+
+
+def resolve(body: Body, target: Target) -> None:
+    """Replaces the leaves that stand for something else, and refuses those that have no value."""
+    nodes = body.nodes()
+    if any(expr.op in ("dataflow_tag", "define_tag") for expr in nodes):
+        propagate_tags(body)
+    for expr in nodes:
+        if expr.op == "positional_arg":
+            raise Error("rrexpr.positional_arg has no value; run rr-positional-argument-propagation", body.place(expr))
+    if any(expr.op == "wave_size" for expr in nodes):
+        body.map(lambda expr: constant(target.wave_size, UI32) if expr.op == "wave_size" else None)
+
+
+def optimize(body: Body, target: Target, to_host: bool = True) -> None:
+    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`."""
+    resolve(body, target)
+    if not to_host:
+        pass_arguments(body)
+        replace_kernel_args(body)
+    clean = Rewriter(_CLEAN)
+    clean(body)
+    assume_guards(body)
+    clean(body)
+    chain_quotients(body)
+    clean(body)
+    multiply_by_reciprocals(body, target, clean)
+    regroup(body, target)
+    IN_WORDS(body)
+    merge_accesses(body)
+    HIGH_WORDS(body)
+    if to_host:
+        hoist(body, target)
+        replace_kernel_args(body)
