@@ -101,6 +101,7 @@ def test_a_fault_says_where():
         ("s_nop 0", {"float_round_mode_32": 1}, "does not support"),
         ("v_frobnicate v0", {}, "does not know the instruction"),
         ("v_add_f32 v0, v0, v0 mul:2", {}, "does not know 'mul'"),
+        ("v_mov_b64 v[2:3], 1 src0_sel:BYTE_3", {}, "does not know 'src0_sel'"),
         ("v_add_u32 v0, v1", {}, "takes 3 operands"),
         ("s_branch nowhere", {}, "no label"),
         (".long 0", {}, "runs into"),

@@ -119,7 +119,7 @@ def source_reader(
     read = decoder.bits_reader(operand, kind)
     if dpp is not None and index == 0:
         read = dpp.permute(read)
-    offset, width = _selection(decoder, f"src{index}_sel")
+    offset, width = _selection(decoder, f"src{index}_sel", kind)
     if kind.bits == 16 and (high_half or operand.high_half):
         offset, width = 16, 16
     if width < 32:
@@ -146,8 +146,8 @@ def _extract(bits: Array, offset: int, width: int, sign_extended: bool) -> Array
     return ((at_top.view(np.int32) if sign_extended else at_top) >> (32 - width)).view(np.uint32)
 
 
-def _selection(decoder: Decoder, modifier: str) -> tuple[int, int]:
-    name = decoder.modifier(modifier) or "DWORD"
+def _selection(decoder: Decoder, modifier: str, kind: Kind) -> tuple[int, int]:
+    name = (decoder.modifier(modifier) if kind.bits < 64 else None) or "DWORD"
     if name not in _SELECTIONS:
         raise Error(f"{modifier} must be one of {', '.join(_SELECTIONS)}")
     return _SELECTIONS[name]
@@ -162,11 +162,11 @@ def _result_writer(decoder: Decoder, operand: Operand, kind: Kind, row: Row, to_
 
 
 def _bits_writer(decoder: Decoder, operand: Operand, kind: Kind, row: Row, to_high_half: bool) -> Writer:
-    offset, width = _selection(decoder, "dst_sel")
+    offset, width = _selection(decoder, "dst_sel", kind)
     rest = decoder.modifier("dst_unused") or "UNUSED_PRESERVE"
     if kind.bits == 16 and (row.keeps_high_half or decoder.target.is_gfx12):
         offset, width = 16 * to_high_half, 16
-    if kind.bits == 64 or (kind.bits, width) == (32, 32):
+    if kind.bits >= 32 and width == 32:
         return decoder.rows_writer(operand, kind.words)
     decoder.instruction.places_result |= "dst_sel" in decoder.statement.modifiers and width < 32
     if rest == "UNUSED_PRESERVE" and width < 32:
