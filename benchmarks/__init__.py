@@ -1,0 +1,1 @@
+"""The benchmarks that docs/performance.md reports. Run `python -m benchmarks --help`."""

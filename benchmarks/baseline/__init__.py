@@ -1,0 +1,18 @@
+"""The other contestant: a kernel as LLVM IR with every fact that the kernel states, through `opt` and `llc`."""
+
+import re
+
+from rocroller_dialect.toolchain import run_tool
+
+from .kernel import emit, pack
+
+__all__ = ["compile_ir", "emit", "pack"]
+
+
+def compile_ir(llvm_ir: str, target: str, preload: bool = False) -> str:
+    """The assembly from `opt -O3 | llc -O3`."""
+    options = ["-O3", f"-mcpu={target}"]
+    bitcode = run_tool("opt", *options, stdin=llvm_ir.encode())
+    assembly = run_tool("llc", *options, *["-amdgpu-kernarg-preload-count=16"] * preload, stdin=bitcode).decode()
+    # LLVM 22 narrows `a * b` as `a * b + 0`, which loses the sign of -0. Adding -0 is right, and costs the same.
+    return re.sub(r"(?m)^(\tv_fma_mix(?:lo|hi)_f16 .*), 0( op_sel|$)", r"\1, neg(0)\2", assembly)
