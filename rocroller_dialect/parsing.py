@@ -3,12 +3,12 @@
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
-from xdsl.ir import Dialect, Operation
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
+from xdsl.ir import Dialect, Operation, SSAValue
 from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
 from xdsl.parser import Parser, ParserState
 from xdsl.parser.affine_parser import AffineParser
@@ -21,7 +21,7 @@ from .files import LONGEST_INPUT
 from .lazy import lazy
 from .ops import RREXPR, ExpressionOp, KernelOp
 from .ops.base import invalid
-from .ops.places import place_of, set_place
+from .ops.places import place_of, set_name, set_place
 
 DEEPEST_NESTING = 48
 """Of regions."""
@@ -125,6 +125,20 @@ class _Parser(Parser):
         if op.location is UNKNOWN_LOC:
             set_place(op, self.place(start))
         return op
+
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        super()._register_ssa_definition(name, values, span)
+        for value in values:
+            if value.name_hint and value.name_hint[-1].isdigit():
+                set_name(value, name)
+
+    def _parse_location(self) -> LocationAttr:
+        # MLIR prints the aliases of locations after their uses. The operation's place in this file serves instead.
+        token = self._current_token
+        if token.kind is MLIRTokenKind.HASH_IDENT and token.text not in self.attribute_aliases:
+            self._consume_token()
+            return UNKNOWN_LOC
+        return super()._parse_location()
 
     def parse_affine_map(self) -> AffineMap:
         return _AffineParser(self._parser_state).parse_affine_map()

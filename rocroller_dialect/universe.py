@@ -28,6 +28,8 @@ UNIVERSE = Universe(
     all_targets={
         "dot": lazy("dot", "DotTarget"),
         "rocroller": lazy("rocroller.formats", "RocRollerTarget"),
+        "amdgpu-fragment": lazy("fragment", "FragmentOutput"),
+        "report": lazy("report", "ReportOutput"),
         "amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget"),
         "c-header": lazy("loading", "CHeaderTarget"),
         "hsaco": lazy("loading", "CodeObjectTarget"),

@@ -36,6 +36,7 @@ from .signless import carrier, resized, with_sign, with_type
 MOST_UNROLLED = 200_000
 """Operations in a kernel, once its loops are unrolled."""
 _AXES = "xyz"
+_GRID_ARGUMENTS = tuple(node("command_arg", UI32, (), (f"grid_{axis}", (1, LARGEST_GRID), 1, False)) for axis in _AXES)
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,12 @@ class _Translator:
             if len(function.body.blocks) != 1:
                 raise _Refused("it has more than one block")
             self._parameters(function)
+            self._block(function.body.block)
+            # A kernel that reads the grid takes it as arguments, and is launched by them.
+            if not set(self._body.nodes()).isdisjoint(_GRID_ARGUMENTS):
+                self._kernel.grid = tuple(self._declare(each.attrs[0], UI32, each.attrs[1]) for each in _GRID_ARGUMENTS)
         except _Refused as reason:
             raise UnsupportedError(f"cannot convert @{self._kernel.name}: {reason}", place_of(function)) from None
-        self._block(function.body.block)
         return self._body
 
     def _carrier(self, t: Attribute) -> Type:
@@ -224,19 +228,13 @@ class _Translator:
             case "block_dim":
                 value = constant(size, self._index)
             case "grid_dim":
-                value = widened(self._grid()[axis])
+                value = widened((self._kernel.grid or _GRID_ARGUMENTS)[axis])
             case name:
                 value = widened(subgroups.identifier(name, self._kernel.workgroup_size))
         bound = attribute_of(op, "upper_bound")
         if isinstance(bound, IntegerAttr) and name_of(op).endswith("_id"):
             value = value.assume(0, bound.value.data - 1)
         return [value]
-
-    def _grid(self) -> tuple[Expr, ...]:
-        """A kernel that asks for the grid takes it as arguments, and is launched by them."""
-        if self._kernel.grid is None:
-            self._kernel.grid = tuple(self._declare(f"grid_{axis}", UI32, (1, LARGEST_GRID)) for axis in _AXES)
-        return self._kernel.grid
 
     def _array(self, value: SSAValue) -> _Memref:
         if value not in self._memrefs:

@@ -14,13 +14,14 @@ from xdsl.dialects.builtin import (
     IndexType,
     IntegerType,
     ModuleOp,
+    UnrealizedConversionCastOp,
     VectorType,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ..datatypes import EIGHT_BIT_FLOATS, F32, I1, Kind, Type
-from ..graph.expr import FOLDABLE, Expr, node
+from ..graph.expr import FOLDABLE, Expr, node, postorder
 from ..graph.lift import Lifter
 from ..ops import ExpressionOp
 from ..ops.types import to_xdsl
@@ -85,17 +86,35 @@ class _Converter(Editor):
         lifter = Lifter()
         lifter.block(block)
         ours = [op for op in block.ops if isinstance(op, ExpressionOp) and op.results]
-        self._operations = [(op, expr) for op in ours if _has_counterpart(expr := lifter.nodes[op.result])]
+        # An `assume` may fail where its value goes unused, and `arith` would trap there all the same.
+        plain: dict[Expr, Expr] = {}
+        for expr in postorder(lifter.nodes.values()):
+            args = [plain[arg].args[0] if arg.op == "assume" else plain[arg] for arg in expr.args]
+            plain[expr] = expr.with_args(args)
+        self._operations = [(op, expr) for op in ours if _has_counterpart(expr := plain[lifter.nodes[op.result]])]
+        self._casts = [op for op in block.ops if isinstance(op, UnrealizedConversionCastOp) and op.results]
         self._words = ArithWords(self.temporary)
 
     def run(self) -> None:
         for op, expr in self._operations:
             self.current = op
             operands = [self._read(operand, arg) for operand, arg in zip(op.operands, expr.args)]
-            result = self._typed(self._lower(expr, operands), expr.type)
-            for use in list(op.result.uses):
-                self._skip_cast(use.operation, result)
-            self.replace([result])
+            self.replace([self._typed(self._lower(expr, operands), expr.type)])
+        for cast in self._casts:
+            self._shorten(cast)
+
+    def _shorten(self, cast: UnrealizedConversionCastOp) -> None:
+        """A cast back to a signless type can take the value from before it had a sign."""
+        signed = cast_source(cast.results[0])
+        if (
+            signed
+            and (source := cast_source(signed))
+            and is_signless(source.type)
+            and is_signless(cast.results[0].type)
+        ):
+            self.current = cast
+            self.bypass(signed)
+            self.replace([source])
 
     def cast(self, value: SSAValue, t: Attribute) -> SSAValue:
         if isinstance(value.type, IndexType) != isinstance(t, IndexType) and is_signless(t) and is_signless(value.type):
@@ -110,14 +129,6 @@ class _Converter(Editor):
             self.bypass(value)
             value = source
         return self.cast(value, signless(expr.type))
-
-    def _skip_cast(self, user: Operation, value: SSAValue) -> None:
-        """What only cast the old result back to a signless type can use the new one."""
-        if user.results and not isinstance(user, ExpressionOp):
-            result = user.results[0]
-            if cast_source(result) and is_signless(result.type):
-                self.bypass(result)
-                result.replace_all_uses_with(self.cast(value, result.type))
 
     def _lower(self, expr: Expr, operands: Sequence[Value]) -> Value:
         op, t, types = expr.op, expr.type, [arg.type for arg in expr.args]

@@ -7,7 +7,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from ..datatypes import VOID
 from ..ops import OPERATIONS, ExpressionOp, KernelOp
-from ..ops.places import set_place
+from ..ops.places import set_name, set_place
 from .body import Body, Kernel, Note
 from .expr import TRUE, Expr, node, postorder
 from .lift import Lifter, lift_launch
@@ -51,7 +51,7 @@ def _annotate(op: Operation, note: Note) -> None:
     if note.comments:
         op.attributes["comment"] = StringAttr("; ".join(note.comments))
     if note.name and op.results:
-        op.results[0].name_hint = note.name
+        set_name(op.results[0], note.name)
     set_place(op, note.place)
 
 

@@ -1,14 +1,16 @@
-"""Where an operation came from, kept in its xDSL location."""
+"""Where an operation came from, kept in its xDSL location, and what its result was called."""
 
+import re
 from functools import lru_cache
 
 from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from ..errors import Place
 
 _file = lru_cache(maxsize=16)(StringAttr)
 _number = lru_cache(maxsize=4096)(IntAttr)
+_NUMBERED = re.compile(r"(?:_\d+){1,16}$")
 
 
 def set_place(op: Operation, place: Place | None) -> None:
@@ -16,6 +18,11 @@ def set_place(op: Operation, place: Place | None) -> None:
         op.location = FileLineColLoc(_file(place.file), _number(place.line), _number(place.column))
         # A location has no room for the line's text, which messages quote; clones share the attribute.
         vars(op.location)["place"] = place
+
+
+def set_name(value: SSAValue, name: str) -> None:
+    """xDSL tells namesakes apart by adding `_1`, so a name that kept such an ending could be printed twice."""
+    value.name_hint = (_NUMBERED.sub("", name) if name[-1].isdigit() else name) or None
 
 
 def place_of(op: Operation | None) -> Place | None:

@@ -8,7 +8,7 @@ import yaml
 
 from ..errors import Error, Place, shorten, suggest
 
-DEEPEST_NESTING = 2_000
+DEEPEST_NESTING = 900
 MOST_NODES = 2_000_000
 MOST_ALIASES = 100_000
 

@@ -11,7 +11,7 @@ from ..errors import Error, Place
 from ..graph.body import Note
 from ..graph.expr import Expr, postorder
 from ..ops import OPERATIONS
-from ..ops.places import set_place
+from ..ops.places import set_name, set_place
 from ..ops.types import to_xdsl
 from .document import Node, documents
 from .reader import Reader
@@ -77,7 +77,8 @@ def _function(name: str, nodes: list[Expr], notes: dict[Expr, Note], place: Plac
         op.check()
         block.add_op(op)
         values[expr] = op.result
-        op.result.name_hint = notes[expr].name if expr in notes else None
+        if expr in notes and (label := notes[expr].name):
+            set_name(op.result, label)
     block.add_op(func.ReturnOp(values[nodes[-1]]))
     function = func.FuncOp(name, ((), (to_xdsl(nodes[-1].type),)), Region(block))
     set_place(function, place)

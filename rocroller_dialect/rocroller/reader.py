@@ -76,8 +76,8 @@ class Reader:
             expr = self._done[item] = self._build(item, [self._done[operand] for operand in _operands(item)])
         except Error as error:
             raise Error(error.message, error.place or item.place) from None
-        name = item["name"].text if "name" in item.keys else None
-        self.notes.setdefault(expr, Note(place=item.place, name=name and re.sub(r"^\d|[^\w]", "_", name, flags=re.A)))
+        name = item["name"].text if "name" in item.keys else ""
+        self.notes.setdefault(expr, Note(place=item.place, name=re.sub(r"^\d|[^\w]", "_", name, flags=re.A) or None))
 
     def _build(self, item: Node, operands: Sequence[Expr]) -> Expr:
         kind, suffix = _kind(item)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 from ..datatypes import BUFFER, I1, I32, SI32, UI32, UI64, Kind, Type, pointer
@@ -31,6 +32,11 @@ def _magnitude(expr: Expr) -> Expr:
     if t.is_float:
         return (a.reinterpret(t.unsigned) & (t.mask >> 1)).reinterpret(t)
     return select(a.compare("lt", 0), -a, a) if t.is_signed else a
+
+
+def _bit_width(expr: Expr) -> Expr:
+    a = expr.args[0]
+    return reduce(Expr.__add__, (a.compare("ge", 1 << bit).convert(UI32) for bit in range(a.type.bits)))
 
 
 def _constant(expr: Expr) -> Expr | None:
@@ -65,6 +71,7 @@ _RESPELLINGS: dict[str, Callable[[Expr], Expr | None]] = {
     **dict.fromkeys(("min", "max"), _extreme),
     **dict.fromkeys(_AMOUNT_POSITIONS, _shift),
     "abs": _magnitude,
+    "bit_width": _bit_width,
     "constant": _constant,
     "bitfield_extract": _field,
     "assume": lambda e: e.args[0],
