@@ -9,6 +9,7 @@ A node's `attrs` are the attributes of its operator's form, in order, but for th
     load, store, other effects   (..., epoch): the number of effects that come before it
     value                        (an SSA value that `rrexpr` did not define, epoch)
     foreign                      (another dialect's operation, the SSA values of its args, epoch)
+    remainder                    (): an unsigned `rem` with its quotient as a third operand, until regrouping
     instruction                  (a mnemonic,): only while instructions are being selected
 
 A `load` always has all four operands, and a `store` its condition.
@@ -26,7 +27,7 @@ from ..semantics import floats
 from ..semantics.scalar import compute
 
 _LEVELS = {name: row.level for name, row in OPERATORS.items()}
-_LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "instruction": Level.UNIFORM}
+_LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "instruction": Level.UNIFORM, "remainder": Level.CONSTANT}
 FOLDABLE = frozenset(name for name, row in OPERATORS.items() if not row.level and not row.effect) - {"constant"}
 
 
@@ -307,6 +308,8 @@ def _own_facts(expr: Expr) -> Facts:
             return facts_from(t.bits, (0, 63))
         case "wave_size":
             return facts_from(t.bits, (32, 64), zeros=31)
+        case "remainder":
+            return transfer("rem", t, (expr.args[0].facts, expr.args[1].facts), (t, t), ())
         case "shuffle":
             return expr.args[0].facts
         case "wave_reduce" if attrs[0] != "add":

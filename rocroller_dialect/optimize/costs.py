@@ -70,7 +70,12 @@ class Costs:
         if whole.op == "add" and whole.args[1].value is not None and UI64.signed.wrap(whole.args[1].value) in offsets:
             whole = bare(whole.args[0])
         for base, lane in (whole.args, whole.args[::-1]) if whole.op == "add" else ():
-            if base.level < Level.LANE and lane.level is Level.LANE and lane.op == "convert" and word_sign(lane) == "u":
+            if (
+                base.level < Level.LANE
+                and lane.level > Level.LAUNCH
+                and lane.op == "convert"
+                and word_sign(lane) == "u"
+            ):
                 return self.of(base) + self.of(lane.args[0]) - 0.2  # It also saves a register.
         return self.of(whole)
 

@@ -42,6 +42,7 @@ from ..rewrites.terms import (
     y,
 )
 from ..targets import Rate, Target
+from .linear import remainder
 from .ranges import UNSIGNED_WORDS
 
 LARGEST_FLOAT_DIVIDEND = 2**50 - 1
@@ -195,7 +196,7 @@ def multiply_by_reciprocals(body: Body, target: Target, clean: Rewriter) -> None
                 elif new.type is UI64 and dividend.high > LARGEST_FLOAT_DIVIDEND and old.args not in quotients:
                     new = with_range_of(WIDE_REMAINDER.step(new, {}) or new, new)
                 else:
-                    new = with_range_of(dividend - quotient(division) * divisor, new)
+                    new = remainder(new, quotient(division))
                 new = clean.rewrite(new)
         images[old] = new
     body.replace(images)

@@ -1,12 +1,12 @@
 """Sums as linear forms: values that only the GPU knows, each times a polynomial that the host can compute.
 
-All arithmetic is modulo 2^W, where regrouping is exact. Only `widened` needs ranges.
+All arithmetic is modulo 2^W, where regrouping is exact. Only a change of width needs ranges.
 """
 
 from collections.abc import Callable
 
 from ..datatypes import SI32, UI32, UI64, Type
-from ..graph.expr import Expr, constant
+from ..graph.expr import Expr, constant, node, with_range_of
 from ..operators import Level
 
 Monomial = tuple[Expr, ...]
@@ -17,6 +17,14 @@ Interval = tuple[int, int]
 
 MOST_TERMS = 24
 _HIGHEST_DEGREE = 8
+
+
+def remainder(rem: Expr, quotient: Expr) -> Expr:
+    """A `rem` from its quotient. An unsigned one keeps its own node, which says that the difference cannot wrap."""
+    dividend, divisor = rem.args
+    if rem.type.is_signed:
+        return with_range_of(dividend - quotient * divisor, rem)
+    return node("remainder", rem.type, (dividend, divisor, quotient))
 
 
 def atom_form(atom: Expr) -> Form:
@@ -31,9 +39,12 @@ def added(a: Form, b: Form, t: Type, sign: int = 1) -> Form:
     return total
 
 
-def part(form: Form, wanted: Callable[[Expr | None], bool]) -> Form:
-    """The terms whose atoms are wanted."""
-    return {key: factor for key, factor in form.items() if wanted(key[0])}
+def launch_part(form: Form) -> Form:
+    return {key: factor for key, factor in form.items() if key[0] is None}
+
+
+def variable_part(form: Form) -> Form:
+    return {key: factor for key, factor in form.items() if key[0] is not None}
 
 
 def tightest(value: Expr) -> Interval:
@@ -42,31 +53,54 @@ def tightest(value: Expr) -> Interval:
     return (facts.umin, facts.umax) if facts.umax - facts.umin <= facts.smax - facts.smin else (facts.smin, facts.smax)
 
 
+def products(a: Interval, b: Interval) -> Interval:
+    corners = [x * y for x in a for y in b]
+    return min(corners), max(corners)
+
+
 def span(form: Form, t: Type) -> Interval:
     """The range of an integer that is congruent to the form."""
     low = high = 0
     for (atom, monomial), factor in form.items():
         least = most = t.signed.wrap(factor)
         for value in (atom, *monomial) if atom else monomial:
-            corners = [x * y for x in (least, most) for y in tightest(value)]
-            least, most = min(corners), max(corners)
+            least, most = products((least, most), tightest(value))
         low, high = low + least, high + most
     return low, high
 
 
 def extended(word: Expr) -> Expr:
     """A word as the `ui64` whose range `tightest` gives."""
-    if word.op == "convert" and word.args[0].type is SI32:
-        word = word.args[0]
+    if word.value is not None:
+        return constant(tightest(word)[0], UI64)
+    if word.op == "convert" and word.args[0].type.is_integer and word.args[0].type.bits >= 32:
+        source = word.args[0]
+        if source.type.bits == 32 or tightest(source) == tightest(word):
+            word = source
+    if word.type.bits == 64:
+        return word.convert(UI64)
     return word.convert(SI32 if tightest(word)[0] < 0 else UI32).convert(UI64)
 
 
 def truncated(wide: Expr) -> Expr:
     """The low word of a `ui64`."""
+    if wide.value is not None:
+        return constant(wide.value, UI32)
     is_extension = wide.op == "convert" and wide.args[0].type.is_integer
     word = wide.args[0] if is_extension else wide
     is_signed_view = word.op == "convert" and word.type is SI32 and word.args[0].type is UI32
     return word.args[0] if is_signed_view else word.convert(UI32)
+
+
+def _extended_factors(value: Expr) -> list[Expr]:
+    """The factors of an extended product of words, if that did not wrap."""
+    word = value.args[0] if value.op == "convert" and value.type is UI64 else value
+    if word is value or word.type is not UI32 or word.op not in ("mul", "shl"):
+        return []
+    a, b = word.args
+    if word.op == "shl":
+        b = constant(0 if b.value is None else 1 << b.value % 32, UI32)
+    return [extended(a), extended(b)] if 0 < a.high * b.high < 2**31 else []
 
 
 class Algebra:
@@ -95,6 +129,8 @@ class Algebra:
                 elif item.op == "shl" and item.args[1].value is not None and scale < item.type.max:
                     scale <<= item.args[1].value % item.type.bits
                     stack.append(item.args[0])
+                elif has_room and (parts := _extended_factors(item)):
+                    stack += parts
                 else:
                     factors.append(item)
             scale &= value.type.mask
@@ -111,17 +147,6 @@ class Algebra:
                 if factor := factor * scale & by.type.mask:
                     product[atom, self._sorted(monomial + extra)] = factor
         return product
-
-    def widened(self, form: Form, word: Expr) -> Form | None:
-        """The form of a word's extension to 64 bits, if the form of the word cannot wrap."""
-        low, high = span(form, UI32)
-        if low <= word.high - 2**32 or high >= word.low + 2**32:
-            return None
-        wide: Form = {}
-        for (atom, monomial), factor in form.items():
-            key = atom and extended(atom), self._sorted(tuple(map(extended, monomial)))
-            wide = added(wide, {key: SI32.wrap(factor)}, UI64)
-        return wide
 
     def narrowed(self, form: Form, form_of: Callable[[Expr], Form]) -> Form | None:
         """The form of the low word. `form_of` gives that of an atom's low word."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..graph.body import Body
-from ..graph.expr import Expr, constant, with_range_of
+from ..graph.expr import Expr, constant
 from ..operators import Level
 from ..rewrites.driver import RuleSet
 from ..rewrites.fast_division import POWERS_OF_TWO
@@ -33,6 +33,7 @@ from ..rewrites.terms import (
     y,
     z,
 )
+from .linear import remainder
 from .ranges import SIGNED_WORDS, UNSIGNED_WORDS
 
 _MOST_RELATED = 16
@@ -90,7 +91,7 @@ def _divisibility() -> Iterator[Rule]:
         yield Rule(f"divisible-{test}", compare(test, remainder, 0), after, when, on=UNSIGNED_WORDS)
 
 
-QUOTIENTS = RuleSet(_small_dividends(), _multiples(), _signs(), _divisibility(), POWERS_OF_TWO)
+QUOTIENTS = RuleSet(POWERS_OF_TWO, _small_dividends(), _multiples(), _signs(), _divisibility())
 
 
 def _factors(divisor: Expr) -> tuple[int, Counter[Expr]]:
@@ -114,7 +115,7 @@ def _factors(divisor: Expr) -> tuple[int, Counter[Expr]]:
 def chain_quotients(body: Body) -> None:
     """Takes `x / (a * b)` from an `x / a` that is there anyway, and finds the quotients that are equal.
 
-    A chain has smaller dividends, and so cheaper multipliers. A remainder becomes `x - quotient * divisor` here.
+    A chain has smaller dividends, and so cheaper multipliers.
     """
     families: dict[Expr, list[tuple[int, Counter[Expr], Expr]]] = {}
     origins: dict[Expr, tuple[Expr, int, Counter[Expr]]] = {}
@@ -149,7 +150,7 @@ def chain_quotients(body: Body) -> None:
             return None
         result = quotient(dividend, divisor)
         if expr.op == "rem":
-            return None if result is dividend / divisor else with_range_of(dividend - result * divisor, expr)
+            return None if result is dividend / divisor else remainder(expr, result)
         return result
 
     body.map(visit)

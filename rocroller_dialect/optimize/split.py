@@ -15,6 +15,7 @@ from ..rewrites.terms import (
     ashr,
     at_launch,
     bit_width,
+    c,
     compare,
     concatenate,
     convert,
@@ -22,6 +23,7 @@ from ..rewrites.terms import (
     lshr,
     n,
     once,
+    p,
     select,
     shl,
     smax,
@@ -72,6 +74,8 @@ def _halves() -> Iterator[Rule]:
     yield Rule("low-of-pair", convert(_pair(a, b), U), convert(a, U), domains=words)
     yield Rule("shifted-pair", lshr(_pair(a, b), n), _wide(lshr(b, n - 32)), n >= 32)
     left, right = shl(x, n), lshr(x, n)
+    choice = select(p, x, y)
+    yield Rule("low-of-choice", _low(choice), select(p, _low(x), _low(y)), once(choice))
     yield Rule("low-of-shl", convert(left, U), convert(shl(_low(x), n), U), (n < 32) & _per_lane(x), domains=words)
     yield Rule("high-of-long-shl", lshr(left, 32), _wide(shl(_low(x), n - 32)), n >= 32)
     funnel = shl(_high(x), n) | lshr(_low(x), 32 - n)
@@ -96,9 +100,17 @@ def _logic() -> Iterator[Rule]:
     # A pointer never counts, since a sum with one must stay a sum to become an address.
     apart = ((umax(x) | umax(y)) < 2**63) & ((_possible(x) & _possible(y)) == 0)
     yield Rule("sum-without-carries", (total := x + y), x | y, _per_lane(total) & apart)
-    for test in ("lt", "ge"):
-        sign_word = convert(_high(convert(signed_x, UI64)), SI32)
-        yield Rule(f"sign-{test}", compare(test, signed_x, 0), compare(test, sign_word, 0), ~at_launch(signed_x))
+
+
+def _high_word_decides() -> Iterator[Rule]:
+    for sign, wide, word in (("unsigned", x, UI32), ("signed", signed_x, SI32)):
+        top, on_gpu = convert(_high(convert(wide, UI64)), word), ~at_launch(wide)
+        for test, low_word in (("lt", 0), ("ge", 0), ("le", 2**32 - 1), ("gt", 2**32 - 1)):
+            is_edge = on_gpu & (c % 2**32 == low_word)
+            yield Rule(f"{sign}-high-word-{test}", compare(test, wide, c), compare(test, top, c >> 32), is_edge)
+        for op, test, low_word in (("min", "le", 2**32 - 1), ("max", "ge", 0)):
+            chosen = select(compare(test, top, c >> 32), wide, c)
+            yield Rule(f"{sign}-high-word-{op}", apply(op, wide, c), chosen, on_gpu & (c % 2**32 == low_word))
 
 
 def _possible(term: Term) -> Number:
@@ -138,7 +150,7 @@ def _others() -> Iterator[Rule]:
     yield Rule("split-bit-width", bit_width(x), width, ~at_launch(x))
 
 
-SPLIT = RuleSet(_halves(), _logic(), _products(), _others())
+SPLIT = RuleSet(_halves(), _logic(), _high_word_decides(), _products(), _others())
 HIGH_WORDS = RuleSet(
     Rule("add-to-high-word", x + _raised(a), _pair(_low(x), _high(x) + a), _per_lane(x) & _per_lane(a))
 )

@@ -56,14 +56,6 @@ class RuleSet:
             if body.roots == roots:
                 return
 
-    def settle(self, body: Body) -> None:
-        """Sweeps again while the body changes: what one sweep erases may leave another value with a single use."""
-        for _ in range(_MOST_SWEEPS):
-            roots = body.roots
-            self(body)
-            if body.roots == roots:
-                return
-
 
 class Rewriter:
     """Remembers what each node became, so that many expressions can be rewritten in linear time."""

@@ -239,7 +239,7 @@ def _long_multiply_add(s: Selector, e: Expr) -> Register | None:
         if product is None or short_factors(*product.args) or s.is_scalar(product) or not s.is_only_user(e, product):
             continue
         addend = s.word(other)
-        if isinstance(addend, Register) and addend.file is VGPR:
+        if isinstance(addend, Register) and addend.file is VGPR and addend.start % s.target.vgpr_alignment == 0:
             return s.emit("v_mad_u64_u32", *_operands(s, product), s.kernel.gather(VGPR, [addend, None])).slice(0)
         if isinstance(addend, int) and (addend <= 64 or addend >= 2**32 - 16):
             return s.emit("v_mad_u64_u32", *_operands(s, product), e.type.signed.wrap(addend)).slice(0)
@@ -260,7 +260,8 @@ def _add_truth(s: Selector, e: Expr) -> Register | None:
 @selects("word", *_PLAIN)
 def _arithmetic(s: Selector, e: Expr) -> Value:
     if s.is_scalar(*_operands(s, e)):
-        return s.cheapest(e, _scalar_choices(s, e))
+        is_stored = s.ends_in_vgprs(e) and s.price(_plain_name(e, vector=True), [*_operands(s, e)]) < 1.5
+        return s.cheapest(e, _vector_choices(s, e) if is_stored else _scalar_choices(s, e))
     special = None
     if e.op in ("mul", "mul_hi"):
         special = _whole_product(s, e)

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from ...datatypes import Type
 from ...graph.expr import TRUE, Expr, bare
-from ...operators import Level
-from ...targets import Feature
 from ..machine import VGPR, Register
 from ..opcodes import dwords
 from .bits import Piece, bits_of, pack
@@ -23,16 +21,14 @@ class Address(NamedTuple):
 
 def _address(s: Selector, pointer: Expr, size: int) -> Address:
     whole, offset = bare(pointer), 0
-    if whole.op == "add" and whole.args[1].value is not None:
+    if whole.op == "add" and whole.type.is_integer and whole.args[1].value is not None:
         constant = whole.type.signed.wrap(whole.args[1].value)
         if constant in s.target.global_offsets and constant + size in s.target.global_offsets:
             whole, offset = bare(whole.args[0]), constant
-    if s.is_scalar(whole):
-        return Address(0, s.register(whole), offset)
     for base, lane in (whole.args, whole.args[::-1]) if whole.op == "add" and whole.type.is_integer else ():
         if s.is_scalar(base) and lane.facts.umax < 2**32:
             return Address(s.word(lane), s.register(base), offset)
-    return Address(s.operand(whole), None, offset)
+    return Address(0, s.register(whole), offset) if s.is_scalar(whole) else Address(s.operand(whole), None, offset)
 
 
 def _chunks(t: Type) -> Iterator[tuple[int, int]]:
@@ -49,23 +45,32 @@ def _reachable(s: Selector, pointer: Expr, t: Type) -> Iterator[tuple[int, int, 
 
 
 def _scalar_load(s: Selector, e: Expr, address: Address, alias: int | None) -> Value | None:
-    """The scalar unit ignores `exec`, and does not see the kernel's own stores."""
-    t = e.type
-    is_clobbered = bool(s.stored) and (alias is None or None in s.stored or alias in s.stored)
-    if e.level > Level.UNIFORM or e.args[2] is not TRUE or is_clobbered or address.base is None or address.lane != 0:
+    t, (index, base, offset) = e.type, address
+    if not s.may_be_scalar_load(e) or base is None or not s.is_scalar(index) or offset < 0:
         return None
-    if address.offset < 0 or address.offset % min(t.size, 4):
+    if isinstance(index, int):
+        index, offset = 0, offset + index
+    # The hardware drops the low bits of each part of the address, not of their sum.
+    unit = min(t.size, 4)
+    if offset % unit or offset not in s.target.scalar_offsets or (index and not _parts_are_aligned(e.args[0], unit)):
         return None
-    if t.size in (1, 2) and s.has(Feature.SCALAR_SUBWORD_LOADS):
-        return s.emit(f"s_load_{_subword(t, t.size)}", address.base, None, offset=address.offset, alias=alias)
-    if t.size % 4:
-        return None
+    if t.size < 4:
+        return s.emit(f"s_load_{_subword(t, t.size)}", base, index or None, offset=offset, alias=alias)
     words: list[Word] = []
     while len(words) < t.words:
         count = 1 << min(t.words - len(words), 16).bit_length() - 1
-        offset = address.offset + 4 * len(words)
-        words += s.emit(f"s_load_{dwords(count)}", address.base, None, offset=offset, alias=alias).words()
+        words += s.emit(
+            f"s_load_{dwords(count)}", base, index or None, offset=offset + 4 * len(words), alias=alias
+        ).words()
     return tuple(words)
+
+
+def _parts_are_aligned(pointer: Expr, unit: int) -> bool:
+    """The whole address is aligned, so it is enough that the offset is."""
+    whole = bare(pointer)
+    if whole.args[1].value is not None:
+        whole = bare(whole.args[0])
+    return all(1 << part.facts.trailing_zeros >= unit for part in whole.args if part.facts.umax < 2**32)
 
 
 def _subword(t: Type, size: int) -> str:
@@ -95,12 +100,12 @@ def _load(s: Selector, e: Expr) -> Value:
 def _store(s: Selector, e: Expr) -> None:
     value, pointer, _, condition = e.args
     alias, guard = s.aliases.get(e), _guard(s, condition)
-    s.stored.add(alias)
     for start, size, (lane, base, offset) in _reachable(s, pointer, value.type):
         name = dwords(size // 4) if size >= 4 else "byte" if size == 1 else "short"
+        words: tuple[Word, ...]
         word, position = s.field(value, 8 * size) if size == value.type.size < 4 else (0, 0)
         if position == 16:
-            name, words = f"{name}_d16_hi", tuple([word])
+            name, words = f"{name}_d16_hi", (word,)
         else:
             words = bits_of(s, s.words(value), 8 * start, 8 * size)
         data = s.operand(words) if size <= 8 else s.kernel.gather(VGPR, words)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ...datatypes import I1, Kind, Type
 from ...errors import Error, UnsupportedError
 from ...graph.body import Body
-from ...graph.expr import Expr, bare, is_copy, node
+from ...graph.expr import TRUE, Expr, bare, is_copy, node
+from ...operators import Level
 from ...targets import Feature
 from ..constants import inline_name
 from ..machine import SGPR, VGPR, Kernel, Modified, Modifier, Register
@@ -73,8 +74,11 @@ class Selector:
         self.uniform_masks: set[Expr] = set()
         """The bare truth values whose masks are all ones or all zeros."""
         self.aliases = alias_classes(body)
-        self.stored: set[int | None] = set()
-        """The alias classes of the stores so far."""
+        self._first_stores: dict[int | None, int] = {}
+        """The epoch of the first store of each alias class."""
+        for root in body.roots:
+            if root.op == "store":
+                self._first_stores.setdefault(self.aliases.get(root), root.attrs[-1])
         self._net_cost: dict[Expr, float] = {}
         self._gathered: dict[tuple[Word, ...], Register] = {}
         self.dimensions = max(("xyz".index(e.attrs[0]) for e in self.order if e.op == "workitem_id"), default=0)
@@ -156,6 +160,25 @@ class Selector:
                 if isinstance(word, Register) and word.file is VGPR:
                     return False
         return True
+
+    def may_be_scalar_load(self, load: Expr) -> bool:
+        """The scalar unit ignores `exec`, and does not see the kernel's own stores."""
+        size, alias = load.type.size, self.aliases.get(load)
+        if load.level > Level.UNIFORM or load.args[2] is not TRUE:
+            return False
+        stores = [epoch for other, epoch in self._first_stores.items() if alias in (None, other) or other is None]
+        has_size = size % 4 == 0 or (size <= 2 and self.has(Feature.SCALAR_SUBWORD_LOADS))
+        return has_size and all(epoch >= load.attrs[-1] for epoch in stores)
+
+    def ends_in_vgprs(self, expr: Expr) -> bool:
+        """Whether every user needs a uniform value in VGPRs, so that it may as well be computed there."""
+        return all(
+            (user.op == "store"
+            and bare(user.args[0]) is expr)
+            or (user.op == "concatenate"
+            and all(outer.op == "store" and bare(outer.args[0]) is user for outer in self.users.get(user, ())))
+            for user in self.users.get(expr, ())
+        )
 
     def is_only_user(self, user: Expr, operand: Expr) -> bool:
         return all(other is user for other in self.users[bare(operand)])

@@ -32,8 +32,16 @@ def set_scc(s: Selector, condition: Expr) -> None:
 def _scalar_compare(s: Selector, e: Expr) -> bool:
     """Compares integers into SCC, if the scalar unit can."""
     (a, b), relation, t = e.args, e.attrs[0], e.args[0].type
-    if not (t.is_integer and t is not I1 and s.is_scalar(a, b)) or (t.bits == 64 and relation not in ("eq", "ne")):
+    if not (t.is_integer and t is not I1 and s.is_scalar(a, b)):
         return False
+    if t.bits == 64 and relation not in ("eq", "ne"):
+        if t.is_signed or relation in ("le", "ge"):
+            return False
+        # The borrow of a subtraction is the answer.
+        less, more = (s.words(a), s.words(b)) if relation == "lt" else (s.words(b), s.words(a))
+        s.emit("s_sub_u32", less[0], more[0])
+        s.emit("s_subb_u32", less[1], more[1])
+        return True
     sign = "i" if t.is_signed and t.bits == 32 else "u"
     s.emit_all(f"s_cmp_{_SCALAR_RELATIONS.get(relation, relation)}_{sign}{t.bits}", s.operand(a), s.operand(b))
     return True

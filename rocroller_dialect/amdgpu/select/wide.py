@@ -53,11 +53,20 @@ def _sum_choices(s: Selector, first: Expr, other: Expr) -> Iterator[tuple[float,
         yield float(sign == "i"), Choice(_MULTIPLY_ADDS[sign], (s.word(first), 1, other))
 
 
+def _is_vector_address(s: Selector, e: Expr) -> bool:
+    """Whether a uniform sum with a scaled word in it is only the address of vector accesses, and so can be one."""
+    is_scaled = any((shift := _inner(arg, "shl")) and word_sign(shift.args[0]) and not word_sign(arg) for arg in e.args)
+    return bool(is_scaled) and all(
+        bare(user.args[1]) is e if user.op == "store" else user.op == "load" and not s.may_be_scalar_load(user)
+        for user in s.users[e]
+    )
+
+
 @selects("wide", "add")
 def _add(s: Selector, e: Expr) -> Value:
     a, b = e.args
     words = s.words(a), s.words(b)
-    if s.is_scalar(a, b) or 0 in (words[0][0], words[1][0]):
+    if (s.is_scalar(a, b) and not _is_vector_address(s, e)) or 0 in (words[0][0], words[1][0]):
         return _carried(s, "add", *words)
     # On gfx9 a scalar high word must move, as the carry takes the constant bus, and the carry is a hazard.
     busy = sum(isinstance(w[1], Register) and s.is_scalar(w[1]) for w in words) >= s.target.constant_bus
