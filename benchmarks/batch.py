@@ -14,6 +14,8 @@ from rocroller_dialect.files import read_text
 from .cases import KERNELS
 from .tables import progress, table
 
+_Job = Callable[[], Sequence[rr.Compiled | rr.Error]]
+
 
 def _sources(count: int) -> list[str]:
     """The benchmark kernels over and over, each time under a new name."""
@@ -21,7 +23,7 @@ def _sources(count: int) -> list[str]:
     return [re.sub(r"(rrexpr\.kernel @\w+)", rf"\1_{n}", text) for n, text in zip(range(count), texts)]
 
 
-def _timed(job: Callable[[], Sequence[rr.Compiled | rr.Error]], cores: Sequence[int]) -> tuple[float, list[str]]:
+def _timed(job: _Job, cores: Sequence[int]) -> tuple[float, list[str]]:
     """The seconds that a job and its workers take on these cores, and the assembly."""
     os.sched_setaffinity(0, cores)
     start = time.perf_counter()
@@ -41,7 +43,7 @@ def _run() -> None:
     if len(cores) < 2:
         raise rr.Error("this needs two cores")
     rr.compile(sources[0], target=target)  # Imports are not part of any run.
-    runs = {
+    runs: dict[str, tuple[_Job, list[int]]] = {
         "`rr.compile_batch`, 2 cores": (lambda: rr.compile_batch(sources, target), cores[:2]),
         "`rr.compile_batch`, 1 core": (lambda: rr.compile_batch(sources, target), cores[:1]),
         "a loop of `rr.compile`, 1 core": (lambda: [rr.compile(text, target=target) for text in sources], cores[:1]),

@@ -19,10 +19,6 @@ from .targets import find_target
 
 Result = TypeVar("Result")
 
-_LARGEST_TASK = 16
-"""Sources travel in groups, since a task's round trip costs a few percent of compiling one kernel."""
-_FEWEST_TASKS = 256
-
 
 class Source(NamedTuple):
     """A file is read where the batch starts, so workers need not see it."""
@@ -38,21 +34,22 @@ def compile_batch(
     sources: Iterable[str | os.PathLike[str] | ModuleOp],
     target: str,
     *,
+    hoist: bool = True,
+    preload: bool = False,
     executor: Executor | None = None,
     progress: bool = False,
-    **options: Any,
 ) -> list[Compiled | Error]:
     """For each source, in order, what `compile` gives or the error that it raises.
 
-    A source is MLIR text, a `pathlib.Path` or a module, and `options` are those of `compile`. The default executor
-    is a pool of one process for each core. `progress` draws a bar on the standard error.
+    A source is MLIR text, a `pathlib.Path` or a module. The default executor is a pool of one process for each
+    core. `progress` draws a bar on the standard error.
     """
     if isinstance(sources, str) or not isinstance(sources, Iterable):
         raise Error(f"compile_batch takes a list of sources, not {type(sources).__name__}")
     if not isinstance(executor, Executor | None):
         raise Error(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}")
     find_target(target)
-    work = partial(Source.compile, target=target, **options)
+    work = partial(Source.compile, target=target, hoist=hoist, preload=preload)
     results = dict(run_each(work, [read_source(source) for source in sources], executor, progress))
     return [results[index] for index in range(len(results))]
 
@@ -77,38 +74,28 @@ def run_each(
     """The index and the outcome of each source, as they finish."""
     from tqdm import tqdm
 
-    size = min(len(sources) // _FEWEST_TASKS + 1, _LARGEST_TASK)
-    tasks: dict[Future[list[Result | Error]], range] = {}
+    tasks: dict[Future[Result | Error], int] = {}
     with nullcontext(executor) if executor else process_pool() as running:
         try:
-            for start in range(0, len(sources), size):
-                indices = range(len(sources))[start : start + size]
-                tasks[_submit(running, work, sources[start : start + size])] = indices
+            for index, source in enumerate(sources):
+                tasks[_submit(running, work, source)] = index
             # The bar starts a thread, so it comes after the pool has forked.
-            with tqdm(total=len(sources), unit="file", disable=not progress) as bar:
-                for task in as_completed(tasks):
-                    indices = tasks.pop(task)
-                    outcomes = _attempt(task.result)
-                    bar.update(len(indices))
-                    yield from zip(indices, [outcomes] * size if isinstance(outcomes, Error) else outcomes)
+            for task in tqdm(as_completed(tasks), total=len(sources), unit="file", disable=not progress):
+                yield tasks.pop(task), _attempt(task.result)
         finally:
             for task in tasks:
                 task.cancel()
 
 
-def _submit(
-    executor: Executor, work: Callable[[Source], Result], sources: Sequence[Source | Error]
-) -> Future[list[Result | Error]]:
-    try:
-        return executor.submit(_run_task, work, sources)
-    except RuntimeError as error:  # It is broken, or shut down. What it has finished still counts.
-        refused: Future[list[Result | Error]] = Future()
-        refused.set_exception(Error(f"the executor took no more work: {error}"))
-        return refused
-
-
-def _run_task(work: Callable[[Source], Result], sources: Sequence[Source | Error]) -> list[Result | Error]:
-    return [source if isinstance(source, Error) else _attempt(partial(work, source)) for source in sources]
+def _submit(executor: Executor, work: Callable[[Source], Result], source: Source | Error) -> Future[Result | Error]:
+    if isinstance(source, Source):
+        try:
+            return executor.submit(_attempt, partial(work, source))
+        except RuntimeError as error:  # It is broken, or shut down. What it has finished still counts.
+            source = Error(f"the executor took no more work: {error}")
+    refused: Future[Result | Error] = Future()
+    refused.set_result(source)
+    return refused
 
 
 def _attempt(step: Callable[[], Result]) -> Result | Error:

@@ -65,7 +65,10 @@ class PythonProgram(Program[Value]):
         if (excess := low - t.wrap(low)) == high - t.wrap(high):
             return self._exact(f"({template}) - {excess:#x}", operands, low - excess, high - excess)
         if t.is_signed:
-            return self._exact(f"(({template}) + {-t.min:#x} & {t.mask:#x}) - {-t.min:#x}", operands, t.min, t.max)
+            # Most values fit, and comparing is cheaper than three operations on long integers.
+            number = self._exact(template, operands, low, high)
+            wrapped = f"({{0}} + {-t.min:#x} & {t.mask:#x}) - {-t.min:#x}"
+            return self._exact(f"{{0}} if {t.min} <= {{0}} <= {t.max} else {wrapped}", [number], t.min, t.max)
         return self._exact(f"({template}) & {t.mask:#x}", operands, t.min, t.max)
 
     def constant(self, value: int, t: Type) -> Value:
@@ -75,6 +78,8 @@ class PythonProgram(Program[Value]):
         return a if t.min <= a.low and a.high <= t.max else self._wrapped("{}", [a], a.low, a.high, t)
 
     def add(self, a: Value, b: Value, t: Type) -> Value:
+        if b.low == b.high:  # The optimiser spells `a - 1` as an unsigned sum that wraps.
+            b = _literal(t.signed.wrap(b.low))
         return self._wrapped("{} + {}", [a, b], a.low + b.low, a.high + b.high, t)
 
     def sub(self, a: Value, b: Value, t: Type) -> Value:
@@ -151,8 +156,9 @@ class PythonProgram(Program[Value]):
     def on_floats(self, expr: Expr, operands: Sequence[Value]) -> Value:
         op, t, types = expr.op, expr.type, [arg.type for arg in expr.args]
         holes = ", ".join(["{}"] * len(operands))
-        # A Python float must hold every operand exactly.
-        if all(s in NATIVE_FLOATS or (s.is_integer and max(-a.low, a.high) <= 2**53) for a, s in zip(operands, types)):
+        # An integer must not be rounded twice, to a Python float and then to its own type.
+        rounds_once = t is F64 or max(-operands[0].low, operands[0].high) <= 2**53
+        if all(s in NATIVE_FLOATS or (s.is_integer and rounds_once) for s in types):
             numbers = [self._number(a, s) for a, s in zip(operands, types)]
             if op == "cmp":
                 return Value(self.assign(f"{self.share(getattr(operator, expr.attrs[0]))}({holes})", *numbers), 0, 1)
