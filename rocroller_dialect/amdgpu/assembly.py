@@ -20,6 +20,9 @@ from .syntax import format_issue
 _Line = str | tuple[str, Place | None]
 
 _TRIPLE = "amdgcn-amd-amdhsa--"
+_TYPED_IN_YAML = re.compile(
+    r"(?i)true|false|yes|no|on|off|y|n|null|\s*[-+]?(|[.\d][-+.\da-fopx]*|inf|infinity|nan(\(\w*\))?)"
+)
 _RESERVED_SGPRS = 6
 """gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
 
@@ -95,7 +98,7 @@ def _symbol(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) else f'"{name}"'
 
 
-def _comment(text: str) -> Iterator[str]:
+def comment_lines(text: str) -> Iterator[str]:
     for line in text.splitlines():
         yield "\t; " + "".join(c if c.isprintable() else " " for c in line).rstrip()
 
@@ -106,11 +109,11 @@ def _instructions(
     for issue in issues(instructions):
         for half in issue:
             for comment in half.comments:
-                yield from _comment(comment)
+                yield from comment_lines(comment)
         if issue[0].opcode.unit is not Unit.PSEUDO:
             yield "\t" + format_issue(issue, target, end_label), issue[0].place
     for comment in last_comments:
-        yield from _comment(comment)
+        yield from comment_lines(comment)
 
 
 def _code(kernel: Kernel, number: int) -> Iterator[_Line]:
@@ -144,9 +147,12 @@ def _descriptor(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:
 
 
 def _yaml_string(text: str) -> str:
-    """Quoted and tagged, since LLVM reads even a quoted `true` or `12` as what it looks like."""
+    """Plain where it can be. LLVM takes even a quoted `true` or `12` for what it looks like, unless it is tagged."""
+    looks_typed = _TYPED_IN_YAML.fullmatch(text) is not None
+    if not looks_typed and re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", text):
+        return text
     escaped = re.sub(r"[^A-Za-z0-9_. ]", lambda match: f"\\U{ord(match[0]):08X}", text)
-    return f'!str "{escaped}"' if not re.fullmatch(r"[A-Za-z_]\w*_\w*|\w+\.kd", text, re.ASCII) else text
+    return f'!str "{escaped}"' if looks_typed else f'"{escaped}"'
 
 
 def _metadata(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:

@@ -143,7 +143,24 @@ def test_the_last_vgpr_never_holds_a_wide_shifts_amount_on_gfx90a():
     assert shift.operands[0].first + 1 < register_count(kernel, VGPR)
 
 
-AWKWARD = ["true", "12", "a: b", "# c", "s0", "é名", "x\n...\n.end_amdgpu_metadata\ns_endpgm", "a;b//c", "'\"\\", "1_0"]
+AWKWARD = [
+    "n",
+    "-Inf",
+    "0x1p3",
+    " 1.5",
+    "~",
+    "null",
+    "true",
+    "12",
+    "a: b",
+    "# c",
+    "s0",
+    "é名",
+    "x\n...\n.end_amdgpu_metadata\ns_endpgm",
+    "a;b//c",
+    "'\"\\",
+    "1_0",
+]
 
 
 @pytest.mark.parametrize("text", AWKWARD)
