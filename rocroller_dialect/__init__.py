@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .compiled import Compiled as Compiled
     from .compiled import CompiledKernel as CompiledKernel
     from .evaluation import evaluate as evaluate
+    from .fragment import Fragment as Fragment
+    from .fragment import compile_fragment as compile_fragment
     from .loading import load as load
     from .parsing import parse as parse
     from .pipeline import compile as compile
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from .queries import identical as identical
     from .queries import referenced_kernel_arguments as referenced_kernel_arguments
     from .queries import try_evaluate as try_evaluate
+    from .report import explain as explain
     from .rewrites.fast_arithmetic import apply_transforms as apply_transforms
     from .rewrites.fast_arithmetic import get_transforms as get_transforms
     from .rewrites.magic_division import enable_divide_by as enable_divide_by
@@ -49,6 +52,9 @@ _MODULES = {
     "load": "loading",
     "parse": "parsing",
     "compile": "pipeline",
+    "compile_fragment": "fragment",
+    "Fragment": "fragment",
+    "explain": "report",
     "apply_transforms": "rewrites.fast_arithmetic",
     "get_transforms": "rewrites.fast_arithmetic",
     "enable_divide_by": "rewrites.magic_division",
@@ -60,17 +66,20 @@ __all__ = [
     "Compiled",
     "CompiledKernel",
     "Error",
+    "Fragment",
     "Time",
     "UnsupportedError",
     "apply_transforms",
     "can_evaluate_to",
     "compile",
     "compile_batch",
+    "compile_fragment",
     "complexity",
     "enable_divide_by",
     "equivalent",
     "evaluate",
     "evaluation_times",
+    "explain",
     "get_magic_division_params",
     "get_transforms",
     "identical",
