@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
+from math import inf
 from typing import Any, NamedTuple
 
 from ..errors import Place
@@ -168,7 +170,9 @@ class Body:
         epochs = [root.attrs[-1] for root in self.roots]
         earliest: dict[Expr, int] = {}
         wanted: list[tuple[int, int, int, Expr]] = []
-        positions = [(self.notes.get(root) or Note()).position for root in self.roots]
+        # A root with no note, such as the grid, is as late as it can be: the positions must stay sorted.
+        latest = (self.notes[root].position if root in self.notes else inf for root in reversed(self.roots))
+        positions = list(accumulate(latest, min))[::-1]
         for expr in nodes:
             own = expr.attrs[-1] if expr.op in ("load", "value") else 0
             earliest[expr] = max([own, *(earliest.get(arg, 0) for arg in expr.args)])

@@ -78,9 +78,10 @@ def _as_array(name: str, given: Any, element: Type) -> Array:
     try:
         # As objects, 64-bit integers of both signs keep their last digits.
         items = np.array(given, object).ravel()
-        return items if not element.is_float and all(type(n) is int for n in items) else items.astype(np.float64)
+        numbers = items.astype(np.float64)
     except (ValueError, TypeError, OverflowError):
-        raise Error(f"argument '{name}' must be a list of numbers") from None
+        raise Error(f"argument '{name}' must be a list of numbers that fit {element}") from None
+    return items if not element.is_float and all(type(n) is int for n in items) else numbers
 
 
 def _elements(name: str, array: Array, t: Type) -> Array:
