@@ -12,6 +12,7 @@ from .amdgpu.arguments import MOST_PRELOADED
 from .amdgpu.assembly import print_module
 from .amdgpu.bridge import write_instructions
 from .amdgpu.select.conversion import check_operations, select_kernel
+from .amdgpu.select.pool import pool_constants
 from .amdgpu.stages import finish
 from .compiled import Compiled
 from .errors import Error
@@ -38,6 +39,8 @@ def _compile_kernels(
         check_operations(body)
         optimize(body, target, hoist)
         instructions = select_kernel(body, target)
+        if hoist:
+            pool_constants(instructions, body.kernel)
         if preload:
             instructions.preload = min(body.kernel.kernarg_size // 4, MOST_PRELOADED)
         finish(instructions)

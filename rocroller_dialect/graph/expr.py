@@ -34,12 +34,13 @@ FOLDABLE = frozenset(name for name, row in OPERATORS.items() if not row.level an
 class Expr:
     """Build one with `node`, the functions below, or operators. `>>` fills by the type's sign."""
 
-    __slots__ = ("__weakref__", "_facts", "args", "attrs", "level", "op", "type", "value")
+    __slots__ = ("__weakref__", "_facts", "_is_total", "args", "attrs", "level", "op", "type", "value")
 
     def __init__(self, op: str, type_: Type, args: tuple["Expr", ...], attrs: tuple[Any, ...]) -> None:
         self.op, self.type, self.args, self.attrs = op, type_, args, attrs
         self.value: int | None = attrs[0] if op == "constant" else None
         self._facts: Facts | None = None
+        self._is_total = False
         level = _LEVELS[op]
         for arg in args:
             level = max(level, arg.level)
@@ -50,6 +51,11 @@ class Expr:
     @property
     def facts(self) -> Facts:
         return self._facts or _find_facts(self)
+
+    @property
+    def is_total(self) -> bool:
+        """Whether this is sure to be defined."""
+        return bool(self.facts) and self._is_total
 
     @property
     def low(self) -> int:
@@ -288,8 +294,15 @@ def _find_facts(root: Expr) -> Facts:
         if missing:
             stack += missing
         elif stack.pop()._facts is None:
+            expr._is_total = all(arg._is_total for arg in inputs) and not _may_fail(expr)
             expr._facts = defined.facts if defined else _own_facts(expr)
     return root.facts
+
+
+def _may_fail(expr: Expr) -> bool:
+    if expr.op in ("div", "rem") and expr.type.scalar.is_integer:
+        return expr.type.is_vector or expr.args[1].facts.umin == 0
+    return expr.op in ("assume", "value", "dataflow_tag", "positional_arg")
 
 
 def _own_facts(expr: Expr) -> Facts:

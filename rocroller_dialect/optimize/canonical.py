@@ -117,7 +117,8 @@ def _field_as_float(expr: Expr) -> Expr | None:
     source = expr.args[0]
     if not expr.type.is_float:
         return None
-    return source.extract(*expr.attrs, source.type if source.type.is_integer else UI64).convert(expr.type)
+    offset, width = expr.attrs
+    return source.extract(offset, width, source.type if source.type.is_integer else UI64).convert(expr.type)
 
 
 @rewrite("field-of-buffer", "bitfield_extract")
@@ -127,7 +128,7 @@ def _field_of_buffer(expr: Expr) -> Expr | None:
         return None
     words = source.reinterpret(vector(4, UI32))
     low, middle, high = (words.element(min(offset // 32 + index, 3)) for index in range(3))
-    window = concatenate([low, middle], UI64) >> offset % 32
+    window: Expr = concatenate([low, middle], UI64) >> offset % 32
     if offset % 32 + width > 64:
         window |= high.convert(UI64) << (64 - offset % 32)
     return window.extract(0, width, expr.type)

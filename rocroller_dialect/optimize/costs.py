@@ -82,6 +82,9 @@ class Costs:
     def _is_new(self, expr: Expr, *ops: str) -> bool:
         return expr.op in ops and expr.level > Level.LAUNCH and expr not in self._needed and expr not in self.shares
 
+    def _fuses(self, add: Expr) -> bool:
+        return any(self._is_new(bare(arg), "mul", "shl") for arg in add.args)
+
     def _moves(self, *operands: Expr) -> int:
         scalars = {bare(operand) for operand in operands if operand.level < Level.LANE and not _is_inline(operand)}
         return max(len(scalars) - self._bus, 0)
@@ -121,11 +124,10 @@ class Costs:
                 if inner.op == "mul":
                     # The long multiply-add takes a pair of registers.
                     return (1 if short_factors(*inner.args) else self._multiply + 0.1) + moves, (*inner.args, other)
-                if inner.op == "shl" or not any(self._is_new(bare(arg), "mul", "shl") for arg in inner.args):
+                if inner.op == "shl" or not self._fuses(inner):
                     return 1 + moves, (*inner.args, other)
-        if expr.op == "shl" and self._is_new(inner := bare(expr.args[0]), "add"):
-            if not any(self._is_new(bare(arg), "mul", "shl") for arg in inner.args):
-                return 1, inner.args
+        if expr.op == "shl" and self._is_new(inner := bare(expr.args[0]), "add") and not self._fuses(inner):
+            return 1, inner.args
         return 1, expr.args
 
     def _wide(self, expr: Expr) -> tuple[float, Iterable[Expr]]:

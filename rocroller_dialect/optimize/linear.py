@@ -118,7 +118,8 @@ class Algebra:
     def launch_form(self, value: Expr) -> Form:
         """A launch-time value as one term. Products are taken apart, so that equal terms can cancel."""
         if value not in self._launch:
-            scale, factors, stack = 1, [], [value]
+            factors: list[Expr] = []
+            scale, stack = 1, [value]
             while stack:
                 item = stack.pop()
                 has_room = len(factors) + len(stack) < _HIGHEST_DEGREE // 2

@@ -1,7 +1,5 @@
 """This package's passes by name. Every run of `xdsl-opt` imports this module, so the passes load on first use."""
 
-from collections.abc import Callable
+from ..lazy import lazy
 
-from xdsl.passes import ModulePass
-
-PASSES: dict[str, Callable[[], type[ModulePass]]] = {}
+PASSES = {"rr-optimize": lazy("optimize.stages", "Optimize")}

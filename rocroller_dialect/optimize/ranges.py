@@ -46,6 +46,7 @@ from ..rewrites.terms import (
     signed,
     smax,
     smin,
+    total,
     umax,
     unsigned,
     x,
@@ -94,11 +95,11 @@ def _comparisons() -> Iterator[Rule]:
         natural, below = compare("ge", x, 0), compare(test, x, y)
         both = compare(test, convert(x, unsigned(T)), convert(y, unsigned(T)))
         for name, before, after in (("", natural & below, both), ("-nested", (p & natural) & below, p & both)):
-            yield Rule(f"natural-and-{test}{name}", before, after, low(y) >= 0, on=SIGNED_WORDS)
+            yield Rule(f"natural-and-{test}{name}", before, after, (low(y) >= 0) & total(y), on=SIGNED_WORDS)
     limit = convert(apply("max", y, 0), unsigned(T))
     within = compare("lt", convert(x, unsigned(T)), limit)
     below = compare("lt", x, y)
-    yield Rule("natural-and-lt-clamped", compare("ge", x, 0) & below, within, at_launch(y), on=SIGNED_WORDS)
+    yield Rule("natural-and-lt-clamped", compare("ge", x, 0) & below, within, at_launch(y) & total(y), on=SIGNED_WORDS)
     yield Rule("natural-lt-clamped", below, within, (low(x) >= 0) & at_launch(y) & ~at_launch(x), on=SIGNED_WORDS)
 
 

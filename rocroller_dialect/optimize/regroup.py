@@ -9,15 +9,13 @@ from collections.abc import Iterator
 
 from ..datatypes import UI32, UI64, Type
 from ..graph.body import Body
-from ..graph.expr import Expr, bare, is_copy, postorder, with_range_of
+from ..graph.expr import Expr, bare, is_copy, with_range_of
 from ..operators import Level
 from ..targets import Target
 from .costs import Costs
 from .forms import Forms, Reach, is_extension, is_linear
 from .linear import Form, added, build, launch_part, span, variable_part
 
-_PARTIAL = ("div", "rem", "remainder", "assume")
-"""The operators that can make an undefined value."""
 _TIE = 1e-6
 
 
@@ -37,15 +35,18 @@ class _Regrouper:
         self._extended: set[Expr] = set()
         self._addresses: set[Expr] = set()
         self._partial: set[Expr] = set()
-        """The sums and launch-time values that may be undefined though all their atoms are defined."""
+        """The sums that may be undefined though all the atoms of their forms are defined."""
         self._has_noalias = any(arg.attrs[3] for arg in body.kernel.signature.values()) if body.kernel else False
         for user in self._nodes:
             self._note_uses(user)
 
     def _note_uses(self, user: Expr) -> None:
         is_sum = is_linear(user)
-        is_within = is_sum or user.level <= Level.LAUNCH or (is_copy(user) and is_linear(bare(user)))
-        if is_within and (user.op in _PARTIAL or not self._partial.isdisjoint(user.args)):
+        is_within = is_sum or (is_copy(user) and is_linear(bare(user)))
+        if is_within and (
+            user.op in ("remainder", "assume")
+            or any(arg in self._partial or (arg.level <= Level.LAUNCH and not arg.is_total) for arg in user.args)
+        ):
             self._partial.add(user)
         for position, arg in enumerate(() if is_copy(user) else map(bare, user.args)):
             self._uses[arg] = self._uses.get(arg, 0) + 1
@@ -79,9 +80,7 @@ class _Regrouper:
                 self._costs.commit(best)
                 # A later sum that borrows this one must not become undefined through it.
                 for borrowed in forms if old not in self._partial else [form] if form else []:
-                    if self._partial.isdisjoint(
-                        f for _, monomial in launch_part(borrowed) for f in postorder(monomial)
-                    ):
+                    if all(factor.is_total for _, monomial in launch_part(borrowed) for factor in monomial):
                         self._earlier.setdefault(_key(borrowed, new.type), (best, launch_part(borrowed)))
             elif best not in self._forms:
                 self._costs.shares[bare(best)] = cost / uses

@@ -1,9 +1,17 @@
 """The optimiser's steps, in order."""
 
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
 from ..datatypes import UI32
 from ..errors import Error
 from ..graph.body import Body
 from ..graph.expr import constant
+from ..graph.lift import kernels, lift_kernel
+from ..graph.write import write_kernel
 from ..rewrites.combine_shifts import COMBINE_SHIFTS
 from ..rewrites.data_flow_tag_propagation import propagate_tags
 from ..rewrites.driver import Rewriter, RuleSet
@@ -11,7 +19,7 @@ from ..rewrites.fast_multiplication import MUL_POWER_OF_TWO
 from ..rewrites.fuse_associative import FUSE_ASSOCIATIVE
 from ..rewrites.replace_kernel_args import replace_kernel_args
 from ..rewrites.simplify import SIMPLIFY
-from ..targets import Target
+from ..targets import Target, find_target
 from .accesses import MASKED_LOADS, merge_accesses
 from .canonical import CANONICAL
 from .division import multiply_by_reciprocals
@@ -59,3 +67,24 @@ def optimize(body: Body, target: Target, to_host: bool = True) -> None:
     if to_host:
         hoist(body, target)
         replace_kernel_args(body)
+
+
+@dataclass(frozen=True)
+class Optimize(ModulePass):
+    """The part of `rr-compile` that stays within `rrexpr`: ranges, division, regrouping and hoisting.
+
+    It works on kernels, and leaves them ready for `convert-rrexpr-to-rrgpu` with the same `target`.
+    With `hoist=false` each command argument is one kernel argument, and the host computes nothing.
+    """
+
+    name = "rr-optimize"
+
+    target: str
+    hoist: bool = True
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = find_target(self.target)
+        for kernel in list(kernels(op)):
+            body = lift_kernel(kernel)
+            optimize(body, target, self.hoist)
+            write_kernel(body, kernel)

@@ -96,6 +96,7 @@ _FUNCTIONS = {
     "min": "min({0}, {1})",
     "max": "max({0}, {1})",
     "once": "(uses.get({0}, 1) <= 1)",
+    "total": "{0}.is_total",
     "level": "{0}.level",
     "pays": "{0}({1})",
 }

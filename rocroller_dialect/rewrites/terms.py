@@ -44,7 +44,7 @@ class Twin(NamedTuple):
 TypeTerm = Type | TypeVariable | Twin
 T, U, V = TypeVariable("T"), TypeVariable("U"), TypeVariable("V")
 N = TypeVariable("N", WORDS)
-_TRUTHS = frozenset({"<", "<=", ">", ">=", "==", "!=", "not", "and", "or", "is_signed", "once", "pays"})
+_TRUTHS = frozenset({"<", "<=", ">", ">=", "==", "!=", "not", "and", "or", "is_signed", "total", "once", "pays"})
 
 
 def _arithmetic(op: str, reflected: bool = False) -> Callable[["Number", Any], Any]:
@@ -246,6 +246,8 @@ bits, is_signed, least, greatest = map(_function, ("bits", "is_signed", "least",
 # Of a term of the pattern: bounds by its type's sign, as unsigned and as signed; masks of bits known to be 0 and 1.
 low, high, umin, umax, smin, smax = map(_function, ("low", "high", "umin", "umax", "smin", "smax"))
 zeros, ones = map(_function, ("zeros", "ones"))
+# Of a term of the pattern: true only if it is never undefined.
+total = _function("total")
 # Of numbers: `length(n)` is `n.bit_length()` for n >= 0, `wrap(n, t)` has the low bits of n, `where(c, a, b)` chooses.
 length, wrap, where, minimum, maximum = map(_function, ("length", "wrap", "where", "min", "max"))
 # Of a term of the pattern. They say whether a rule pays, never whether it is right, so a proof takes them as unknown.

@@ -164,7 +164,8 @@ def _truth_table_choices(s: Selector, e: Expr) -> Iterator[Choice]:
                 for x in map(bare, e.args)
             ]
             table = _TRUTH_TABLES[e.op](*rows) & 0xFF
-            yield Choice("v_bitop3_b32", (*leaves, 0, 0)[:3], tuple(absorbed), (("bitop3", table),))
+            padded: list[Expr | int] = [*leaves, 0, 0]
+            yield Choice("v_bitop3_b32", tuple(padded[:3]), tuple(absorbed), (("bitop3", table),))
 
 
 def sub_word(s: Selector, e: Expr) -> tuple[Word | Modified, str, tuple[Expr, ...]] | None:
@@ -248,12 +249,11 @@ def _long_multiply_add(s: Selector, e: Expr) -> Register | None:
 
 def _add_truth(s: Selector, e: Expr) -> Register | None:
     """A truth value is added or subtracted as a carry."""
-    for first, other in (*_orders(e), e.args[::-1]) if e.op == "sub" else _orders(e):
+    for first, other in _orders(e) if e.op == "add" else (e.args[::-1],):
         bit = bare(first)
-        if bit.op == "convert" and bit.args[0].type is I1 and (e.op == "add" or first is e.args[1]):
-            if isinstance(s.word(other), Register) and not s.is_scalar(other):
-                mnemonic = "v_addc_co_u32" if e.op == "add" else "v_subbrev_co_u32"
-                return s.emit(mnemonic, 0, s.word(other), s.register(bit.args[0]))
+        if bit.op == "convert" and bit.args[0].type is I1 and not s.is_scalar(other):
+            mnemonic = "v_addc_co_u32" if e.op == "add" else "v_subbrev_co_u32"
+            return s.emit(mnemonic, 0, s.word(other), s.register(bit.args[0]))
     return None
 
 
