@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..targets import Feature, Target
 from .constants import inline_name, literal
-from .machine import SGPR, TUPLE, VGPR, File, Instruction, Kernel, Operand, Register
+from .machine import SGPR, TUPLE, VGPR, File, Instruction, Kernel, Operand, Register, is_vgpr
 from .opcodes import OPCODES, Kind, Trait, Unit
 from .simplify import remove_dead_code
 
@@ -59,10 +59,6 @@ def needs_moves(instruction: Instruction, target: Target) -> bool:
     return len(legalizer.output) > 1
 
 
-def _is_vgpr(operand: Operand) -> bool:
-    return isinstance(operand, Register) and operand.file is VGPR
-
-
 def commute(instruction: Instruction) -> None:
     """Exchanges the first two operands of an instruction with no modifiers."""
     assert instruction.opcode.swapped is not None
@@ -88,12 +84,12 @@ class _Legalizer:
                 operands[index] = operand & (1 << (kind.bits or 32 * self._words(instruction, index))) - 1
         if opcode.unit is Unit.VMEM:
             address, base = operands[0], len(opcode.operands) - 1
-            if operands[base] is None and not _is_vgpr(address):
+            if operands[base] is None and not is_vgpr(address):
                 operands[0], operands[base] = 0, address
         elif opcode.has(Trait.PACKED):
             _broadcast_constants(instruction)
         elif opcode.unit is Unit.VALU and not instruction.modifiers and not instruction.flags:
-            if opcode.swapped and _is_vgpr(operands[0]) and not _is_vgpr(operands[1]):
+            if opcode.swapped and is_vgpr(operands[0]) and not is_vgpr(operands[1]):
                 commute(instruction)
             if opcode is _FMA and not self.literal_anywhere:
                 self._fma_with_literal(instruction)
@@ -101,12 +97,12 @@ class _Legalizer:
     def _fma_with_literal(self, fma: Instruction) -> None:
         a, b, c = fma.operands
         is_literal = [isinstance(x, int) and inline_name(x, _FMA.operands[0]) is None for x in (a, c)]
-        if is_literal[0] and _is_vgpr(b) and _is_vgpr(c):
+        if is_literal[0] and is_vgpr(b) and is_vgpr(c):
             if self.target.has(Feature.FMA_WITH_LITERAL):
                 fma.opcode, fma.operands = OPCODES["v_fmamk_f32"], [b, a, c]
             else:
                 fma.opcode, fma.tied = OPCODES["v_fmac_f32"], True
-        elif is_literal[1] and _is_vgpr(a) and _is_vgpr(b) and self.target.has(Feature.FMA_WITH_LITERAL):
+        elif is_literal[1] and is_vgpr(a) and is_vgpr(b) and self.target.has(Feature.FMA_WITH_LITERAL):
             fma.opcode = OPCODES["v_fmaak_f32"]
 
     def _words(self, instruction: Instruction, index: int) -> int:
@@ -181,7 +177,7 @@ class _Legalizer:
         is_plain = opcode.has(Trait.SHORT) and not instruction.modifiers and not instruction.flags
         if not is_plain or index != 0 or bits in operands[1 : len(opcode.operands)]:
             return False
-        return len(opcode.operands) == 1 or _is_vgpr(operands[1]) or self._will_be_vgpr(instruction, 1)
+        return len(opcode.operands) == 1 or is_vgpr(operands[1]) or self._will_be_vgpr(instruction, 1)
 
     def _will_be_vgpr(self, instruction: Instruction, index: int) -> bool:
         """Whether the operand needs the constant bus, which the first operand has taken."""

@@ -110,6 +110,10 @@ Modifier = bool | int | str | tuple[int, ...]
 NEG, ABS, SEXT = 1, 2, 4
 
 
+def is_vgpr(operand: Operand) -> bool:
+    return isinstance(operand, Register) and operand.file is VGPR
+
+
 class Modified(NamedTuple):
     """An operand with source modifiers, as `emit` takes it. `ABS` applies before `NEG`."""
 

@@ -6,6 +6,7 @@ from .allocate import allocate_registers
 from .alu_waits import insert_alu_waits, insert_delays
 from .arguments import load_arguments
 from .dual import propose_pairs, settle_pairs
+from .folding import fold_moves
 from .hazards import pad_hazards
 from .legalize import legalize
 from .machine import Kernel
@@ -15,7 +16,7 @@ from .waits import insert_waits
 
 STAGES: dict[str, tuple[Callable[[Kernel], None], ...]] = {
     "load-arguments": (load_arguments,),
-    "legalize": (simplify, legalize),
+    "legalize": (simplify, legalize, fold_moves),
     "schedule": (schedule, propose_pairs),
     "allocate-registers": (allocate_registers, settle_pairs),
     "insert-waits": (insert_waits,),

@@ -4,11 +4,11 @@
 4-byte encoding, which writes `vcc`; where `vcc` is taken, the literal moves to an SGPR instead.
 """
 
-from itertools import pairwise
+from collections import Counter
 
 from ...targets import Feature
 from ..constants import inline_name
-from ..machine import NULL, SGPR, TUPLE, VCC, Instruction, Kernel, Register
+from ..machine import NULL, SGPR, TUPLE, VCC, Instruction, Kernel, Register, issues
 from ..opcodes import OPCODES, Unit
 from .lifetimes import Span, Timeline
 
@@ -56,11 +56,13 @@ def assign_vcc(kernel: Kernel) -> None:
         for writer in writers:
             if writer.results[-1] not in ends:
                 writer.results[-1].number = NULL
-        # Once VALU has read `vcc` each write to it costs a wait, so it serves only where a pair pays for that.
-        paired = [i for one, other in pairwise(instructions) if one.paired for i in (one, other)]
-        for select in paired:
-            if select.opcode is _SELECT and isinstance(mask := select.operands[2], Register):
-                claim(mask)
+        # Once VALU has read `vcc` each write to it costs a wait, which it takes two pairs to repay.
+        pairs = [issue for issue in issues(instructions) if len(issue) == 2]
+        masks = [[half.reads()[-1] for half in pair if half.opcode is _SELECT] for pair in pairs]
+        is_unread = not readers
+        for mask, count in Counter(found[0] for found in masks if found).most_common():
+            if (is_unread or count > 1) and claim(mask):
+                is_unread = False
     else:
         for writer in sorted(writers, key=lambda w: ends.get(w.results[-1], 0)):
             source, kind = writer.operands[0], writer.opcode.operands[0]
