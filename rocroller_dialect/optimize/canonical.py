@@ -7,7 +7,7 @@ ignores the sign is unsigned, and an access has its index folded into its pointe
 from collections.abc import Iterator
 
 from ..datatypes import BUFFER, I1, I32, INTEGERS, SI32, UI32, UI64, Kind, vector
-from ..graph.expr import Expr, concatenate, constant
+from ..graph.expr import Expr, bare, concatenate, constant
 from ..rewrites import terms
 from ..rewrites.driver import RuleSet
 from ..rewrites.lower_bitfield_combine import LOWER_BITFIELD_COMBINE
@@ -145,6 +145,15 @@ def _byte_address(expr: Expr) -> Expr | None:
     return expr.with_args(expr.args[:place] + args + expr.args[place + 2 :])
 
 
+@rewrite("select-as-else", "select")
+def _select_as_else(expr: Expr) -> Expr | None:
+    condition, value, otherwise = expr.args
+    load = bare(value)
+    if load.op != "load" or load.args[2] is not condition or otherwise.value is None:
+        return None
+    return load.with_args((*load.args[:3], constant(otherwise.value, load.type))).reinterpret(expr.type)
+
+
 CANONICAL = RuleSet(
     _taken_apart(),
     _in_a_word(),
@@ -154,4 +163,5 @@ CANONICAL = RuleSet(
     _field_as_float,
     _field_of_buffer,
     _byte_address,
+    _select_as_else,
 )

@@ -20,7 +20,6 @@ from ..rewrites.fuse_associative import FUSE_ASSOCIATIVE
 from ..rewrites.replace_kernel_args import replace_kernel_args
 from ..rewrites.simplify import SIMPLIFY
 from ..targets import Target, find_target
-from .accesses import MASKED_LOADS, merge_accesses
 from .canonical import CANONICAL
 from .division import multiply_by_reciprocals
 from .guards import assume_guards
@@ -30,7 +29,7 @@ from .ranges import NARROWING, RANGES
 from .regroup import regroup
 from .split import HIGH_WORDS, SPLIT
 
-TIDY = RuleSet(CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO, MASKED_LOADS)
+TIDY = RuleSet(CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO)
 _CLEAN = RuleSet(TIDY, NARROWING, QUOTIENTS)
 IN_WORDS = RuleSet(TIDY, SPLIT)
 
@@ -62,7 +61,6 @@ def optimize(body: Body, target: Target, to_host: bool = True) -> None:
     multiply_by_reciprocals(body, target, clean)
     regroup(body, target)
     IN_WORDS(body)
-    merge_accesses(body)
     HIGH_WORDS(body)
     if to_host:
         hoist(body, target)

@@ -22,6 +22,7 @@ from ..bridge import slots_of, write_instructions
 from ..machine import Kernel
 from . import bits, integers, leaves, memory, truth, wide  # noqa: F401  (they register their handlers)
 from .division import division_rules
+from .merge import merge_accesses
 from .selector import Selector
 
 
@@ -45,6 +46,7 @@ def select_into(kernel: Kernel, body: Body) -> Selector:
     """Appends the instructions of a body, optimised or not, that reads its arguments by `load_kernarg`."""
     _lowering(kernel.target)(body)
     HIGH_WORDS(body)
+    merge_accesses(body)
     body.spread_notes()
     selector = Selector(body, kernel)
     selector.run()

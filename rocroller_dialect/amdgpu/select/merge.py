@@ -1,21 +1,10 @@
-"""Loads and stores made fewer: neighbours become one access, and a choice after a load becomes its `else`."""
+"""Neighbouring accesses become one. It need only be aligned as words are, which `rrexpr` could not say."""
 
-from ..datatypes import UI16, UI32, UI64, Type, integer, pointer, vector
-from ..graph.body import Body
-from ..graph.expr import Expr, bare, concatenate, constant, fold, node
-from ..rewrites.driver import RuleSet
-from ..rewrites.rule import rewrite
+from ...datatypes import UI16, UI32, UI64, Type, integer, pointer, vector
+from ...graph.body import Body
+from ...graph.expr import Expr, bare, concatenate, fold, node
 
 _WIDEST_ACCESS = 16
-
-
-@rewrite("select-as-else", "select")
-def _select_as_else(expr: Expr) -> Expr | None:
-    condition, value, otherwise = expr.args
-    load = bare(value)
-    if load.op != "load" or load.args[2] is not condition or otherwise.value is None:
-        return None
-    return load.with_args((*load.args[:3], constant(otherwise.value, load.type))).reinterpret(expr.type)
 
 
 def _split(access: Expr) -> tuple[Expr, int]:
@@ -126,6 +115,3 @@ def _merge_stores(body: Body) -> None:
     if merged:
         body.replace(merged)
         body.roots = sorted(dict.fromkeys(body.roots), key=lambda root: root.attrs[-1])
-
-
-MASKED_LOADS = RuleSet(_select_as_else)
