@@ -21,12 +21,14 @@ class Lanes:
     """The analysis. Making it also drops old values that no lane needs, and guards loads that can be."""
 
     def __init__(self, nodes: list[Node], mask_bits: int) -> None:
-        self._and = OPCODES[f"s_and_b{mask_bits}"]
+        self._and, self._and_not, self._or = (OPCODES[f"s_{name}_b{mask_bits}"] for name in ("and", "andn2", "or"))
         self.conjuncts: dict[Register, tuple[Register, Register]] = {}
         """The two masks that each `s_and` joins. The second is needed only where the first is true."""
         self.allowed: dict[Instruction, Masks] = {}
         self.last_guard = next((n.head.guard for n in reversed(nodes) if n.head.opcode.has(Trait.STORE)), None)
         self._implied: dict[Register, Masks] = {}
+        self._factors: dict[Register, Masks] = {}
+        """Masks that are all true exactly where an `s_and` is."""
         if any(node.head.guard for node in nodes):
             self._find_implications(nodes)
             self._find_demands(nodes)
@@ -42,26 +44,37 @@ class Lanes:
         if mask is None:
             return guard is None
         allowed = self.allowed.get(instruction)
-        return allowed is None or (mask in allowed and (guard is None or guard in self.implied(mask)))
+        return allowed is None or (self._holds(mask, allowed) and (guard is None or guard in self.implied(mask)))
+
+    def _holds(self, mask: Register, lanes: Masks) -> bool:
+        """Whether `mask` is true in all of these lanes."""
+        return mask in lanes or (mask in self._factors and self._factors[mask] <= lanes)
 
     def _find_implications(self, nodes: list[Node]) -> None:
-        positions: dict[Register, int] = {}
-        for position, node in enumerate(nodes):
-            for instruction in node.instructions:
-                positions.update(dict.fromkeys(instruction.results, position))
-            if node.head.opcode is self._and and len(node.instructions) == 1:
-                a, b = node.head.operands
-                if isinstance(a, Register) and isinstance(b, Register):
-                    self.conjuncts[node.head.results[0]] = (
-                        (a, b) if positions[a.whole] <= positions[b.whole] else (b, a)
-                    )
         guards = {node.head.guard for node in nodes if node.head.guard is not None}
-        for mask in reversed(self.conjuncts):
-            if mask in guards:
-                guards.update(self.conjuncts[mask])
-        self._implied = {guard: frozenset([guard]) for guard in guards}
-        for mask, (a, b) in self.conjuncts.items():
-            self._implied[mask] = _narrowed(_narrowed(self.implied(mask), self.implied(a)), self.implied(b))
+        logic = [
+            (node.head, node.head.results[0], node.head.reads())
+            for node in nodes
+            if node.head.opcode in (self._and, self._and_not, self._or)
+            and len(node.instructions) == 1
+            and len(node.head.reads()) == 2
+        ]
+        parts = set(guards)
+        for _, mask, operands in reversed(logic):
+            parts.update(operands if mask in parts else ())
+        self._implied = {part: frozenset([part]) for part in parts}
+        positions = {r: n for n, node in enumerate(nodes) for member in node.instructions for r in member.results}
+        for instruction, mask, (a, b) in logic:
+            if instruction.opcode is self._and:
+                # A guard is computed for every lane in any case, so the other mask may rely on it.
+                a, b = sorted((a, b), key=lambda m: (guards.isdisjoint(self.implied(m)), positions[m.whole]))
+                self.conjuncts[mask] = a, b
+                factors = self._factors.get(a, frozenset([a])) | self._factors.get(b, frozenset([b]))
+                self._factors[mask] = factors if len(factors) <= _MOST_MASKS else frozenset([a, b])
+                inherited = _narrowed(self.implied(a), self.implied(b))
+            else:
+                inherited = self.implied(a) & self.implied(b) if instruction.opcode is self._or else self.implied(a)
+            self._implied[mask] = _narrowed(self.implied(mask), inherited)
 
     def _find_demands(self, nodes: list[Node]) -> None:
         demands: dict[Register, Masks] = {}
@@ -74,7 +87,7 @@ class Lanes:
                 head.guard = self.last_guard
             if head.opcode.has(Trait.CROSS_LANE) or head.is_dpp or len(node.instructions) > 1:
                 demand = _EVERY_LANE
-            if head.guard is not None and head.tied and head.guard in demand:
+            if head.guard is not None and head.tied and self._holds(head.guard, demand):
                 head.tied = False
                 head.operands.pop()
             if len(node.instructions) > 1:
@@ -113,8 +126,8 @@ class Lanes:
             if instruction.tied and isinstance(old := instruction.operands[-1], Register):
                 needs.append((old, demand))
             return needs if guard is None else [*needs, (guard, _EVERY_LANE)]
-        if opcode is self._and and instruction.results[0] in self.conjuncts:
-            first, second = self.conjuncts[instruction.results[0]]
+        if opcode in (self._and, self._and_not) and len(reads) == 2:
+            first, second = self.conjuncts.get(instruction.results[0], reads)
             return [(first, demand), (second, _narrowed(demand, self.implied(first)))]
         if opcode.has(Trait.BITWISE) or (opcode is TUPLE and instruction.results[0].file is VGPR):
             return [(register, demand) for register in reads]

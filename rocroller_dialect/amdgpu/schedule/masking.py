@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from ...targets import Feature
-from ..machine import EXEC, LIVE_IN, SGPR, Instruction, Kernel, Register
+from ..machine import EXEC, LIVE_IN, SGPR, Instruction, Kernel, Operand, Register
 from ..opcodes import OPCODES, Trait, Unit, available
 from .graph import Node, comes_last
 from .lanes import Lanes
@@ -82,6 +82,13 @@ def _where_to_skip(kernel: Kernel, order: list[Node], changes: dict[int, Registe
     return found
 
 
+class _Change(NamedTuple):
+    """A way to change `exec`, and how many other instructions it makes needless."""
+
+    writes: list[Instruction]
+    replaced: int
+
+
 class _ExecWriter:
     def __init__(
         self,
@@ -127,44 +134,49 @@ class _ExecWriter:
         return before is None or before in self.lanes.implied(after)
 
     def change(self, mask: Register | None, user: Instruction) -> None:
-        start = len(self.output)
         if mask is None:
-            self._write(user, "s_mov", self.saved)
+            writes = [self._write(user, "s_mov", self.saved)]
         elif self.must_save and self.saved is None:
             self.saved = Register(SGPR, self.exec.width)
-            self.output.append(user.derive(f"s_and_saveexec_{self.bits}", [self.saved], mask))
-        elif self._narrows(self.current, mask) and self.target.has(Feature.CHEAP_COMPARE_TO_EXEC):
-            self._narrow_by_parts(mask, user)
-        elif mask in self.clean:
-            definer = self.definers[mask.whole]
-            if self.uses[mask] == 1 and definer.head.opcode.has(Trait.BITWISE) and len(definer.instructions) == 1:
-                self.output.append(user.derive(definer.head.opcode.mnemonic, [self._exec()], *definer.head.operands))
-            else:
-                self._write(user, "s_mov", mask)
+            writes = [user.derive(f"s_and_saveexec_{self.bits}", [self.saved], mask)]
         else:
-            self._write(user, "s_and", self.exec if self._narrows(self.current, mask) else self.saved, mask)
+            options = [self._at_once(mask, user)]
+            if self._narrows(self.current, mask):
+                options.append(self._by_parts(mask, user))
+            writes = min(options, key=lambda option: len(option.writes) - option.replaced).writes
         self.current = mask
-        self.states.update(dict.fromkeys(self.output[start:], mask))
+        self.output += writes
+        self.states.update(dict.fromkeys(writes, mask))
 
-    def _narrow_by_parts(self, mask: Register, user: Instruction) -> None:
-        """Applies the conjuncts in turn. A comparison that only `exec` needs writes it directly."""
+    def _at_once(self, mask: Register, user: Instruction) -> _Change:
+        if mask not in self.clean:
+            bound = self.exec if self._narrows(self.current, mask) else self.saved
+            return _Change([self._write(user, "s_and", bound, mask)], 0)
+        definer = self.definers[mask.whole]
+        if self.uses[mask] == 1 and definer.head.opcode.has(Trait.BITWISE) and len(definer.instructions) == 1:
+            operation = definer.head.opcode.mnemonic.rpartition("_")[0]
+            return _Change([self._write(user, operation, *definer.head.operands)], 1)
+        return _Change([self._write(user, "s_mov", mask)], 0)
+
+    def _by_parts(self, mask: Register, user: Instruction) -> _Change:
+        """Applies the conjuncts in turn. A comparison that only `exec` needs may write it directly."""
         known = self.lanes.implied(self.current) if self.current else frozenset()
-        work = [mask]
+        writes, replaced, work = [], 0, [mask]
         while work:
             part = work.pop()
             if part in known:
                 continue
-            source = self.definers[part.whole].head
+            source, is_private = self.definers[part.whole].head, self.uses[part] == 1
             direct = source.opcode.mnemonic.replace("v_cmp_", "v_cmpx_")
-            if self.uses[part] == 1 and part in self.lanes.conjuncts:
+            if is_private and part in self.lanes.conjuncts:
                 work += reversed(self.lanes.conjuncts[part])
-            elif self.uses[part] == 1 and direct.startswith("v_cmpx_") and available(direct, self.target):
-                self.output.append(replace(source, opcode=OPCODES[direct], results=[], comments=()))
+                replaced += 1
+            elif is_private and direct.startswith("v_cmpx_") and available(direct, self.target):
+                writes.append(replace(source, opcode=OPCODES[direct], results=[], comments=()))
+                replaced += 1
             else:
-                self._write(user, "s_and", self.exec, part)
+                writes.append(self._write(user, "s_and", self.exec, part))
+        return _Change(writes or [self._write(user, "s_and", self.exec, mask)], replaced if writes else 0)
 
-    def _exec(self) -> Register:
-        return Register(SGPR, self.exec.width, EXEC)
-
-    def _write(self, user: Instruction, operation: str, *operands: Register | None) -> None:
-        self.output.append(user.derive(f"{operation}_{self.bits}", [self._exec()], *operands))
+    def _write(self, user: Instruction, operation: str, *operands: Operand) -> Instruction:
+        return user.derive(f"{operation}_{self.bits}", [Register(SGPR, self.exec.width, EXEC)], *operands)
