@@ -22,6 +22,8 @@ MOST_STEPS = 1 << 32
 """Work-items times operations, in one launch."""
 _STEPS_TO_START = 16
 _ROWS_AT_ONCE = 1 << 14
+_VALUES_AT_ONCE = 1 << 23
+"""Rows times operations: this bounds the memory that a long kernel takes."""
 
 Triple = tuple[int, int, int]
 Watcher = Callable[[Expr, Value, range], None]
@@ -51,7 +53,7 @@ def evaluate_kernel(
     size, total = prod(launch.size), prod(launch.size) * prod(workgroups)
     if total * (len(launch.order) + _STEPS_TO_START) > MOST_STEPS:
         raise Error(f"{total} work-items would pass the evaluator's limit of {MOST_STEPS} steps a launch")
-    at_once = _ROWS_AT_ONCE // size * size
+    at_once = max(min(_ROWS_AT_ONCE, _VALUES_AT_ONCE // (len(launch.order) + 1)) // size, 1) * size
     with np.errstate(all="ignore"):
         for first in range(0, total, at_once):
             launch.run(range(first, min(first + at_once, total)), watch)
