@@ -109,6 +109,8 @@ def _floats() -> Iterator[Opcode]:
     yield from _valu("v_ldexp_f16", "f16 <- f16 b16", _SDWA)
     yield from _valu("v_rcp_iflag_f32", "f32 <- f32", _SDWA, rate=Rate.TRANSCENDENTAL)
     yield from _valu("v_fmac_f32", "f32 <- f32 f32", _SHORT | Trait.TIED, commutes=True)
+    gfx9 = Feature.GFX9_ENCODING
+    yield from _valu("v_fmac_f64", "f64 <- f64 f64", _SHORT | Trait.TIED, rate=Rate.DOUBLE, needs=gfx9, commutes=True)
     yield from _valu("v_fmaak_f32", "f32 <- f32 v:f32 k:f32", _SHORT, needs=Feature.FMA_WITH_LITERAL)
     yield from _valu("v_fmamk_f32", "f32 <- f32 k:f32 v:f32", _SHORT, needs=Feature.FMA_WITH_LITERAL)
 

@@ -20,15 +20,19 @@ from ...rewrites.replace_kernel_args import replace_kernel_args
 from ...targets import Feature, Target, find_target
 from ..bridge import slots_of, write_instructions
 from ..machine import Kernel
-from . import bits, integers, leaves, memory, truth, wide  # noqa: F401  (they register their handlers)
+from . import bits, floats, integers, leaves, matrix, memory, packed, truth, wide  # noqa: F401  (they register their handlers)
+from .converts import conversion_rules
 from .division import division_rules
+from .float_functions import function_rules
 from .merge import merge_accesses
 from .selector import Selector
+from .waves import check_whole_waves, wave_rules
 
 
 @cache
 def _lowering(target: Target) -> RuleSet:
-    return RuleSet(IN_WORDS, division_rules(target), () if target.has(Feature.PRNG) else LOWER_PRNG)
+    own = (make(target) for make in (division_rules, conversion_rules, function_rules, wave_rules))
+    return RuleSet(IN_WORDS, *own, () if target.has(Feature.PRNG) else LOWER_PRNG)
 
 
 def check_operations(body: Body, allow_registers: bool = False) -> None:
@@ -44,6 +48,7 @@ def check_operations(body: Body, allow_registers: bool = False) -> None:
 
 def select_into(kernel: Kernel, body: Body) -> Selector:
     """Appends the instructions of a body, optimised or not, that reads its arguments by `load_kernarg`."""
+    check_whole_waves(body, kernel.target)
     _lowering(kernel.target)(body)
     HIGH_WORDS(body)
     merge_accesses(body)

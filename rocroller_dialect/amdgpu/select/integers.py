@@ -49,8 +49,8 @@ _TRUTH_TABLES: dict[str, Callable[..., int]] = {
     "xor": int.__xor__,
     "not": int.__invert__,
 }
-_FIELD_NAMES = {(0, 8): "BYTE_0", (8, 8): "BYTE_1", (16, 8): "BYTE_2", (24, 8): "BYTE_3", (0, 16): "WORD_0"}
-_FIELD_NAMES[16, 16] = "WORD_1"
+FIELD_NAMES = {(0, 8): "BYTE_0", (8, 8): "BYTE_1", (16, 8): "BYTE_2", (24, 8): "BYTE_3", (0, 16): "WORD_0"}
+FIELD_NAMES[16, 16] = "WORD_1"
 
 
 def _signed(mnemonic: str, e: Expr) -> str:
@@ -188,9 +188,9 @@ def sub_word(s: Selector, e: Expr) -> tuple[Word | Modified, str, tuple[Expr, ..
     else:
         return None
     word = s.word(source)
-    if (offset, width) not in _FIELD_NAMES or not isinstance(word, Register):
+    if (offset, width) not in FIELD_NAMES or not isinstance(word, Register):
         return None
-    return sign_extended(word) if is_signed else word, _FIELD_NAMES[offset, width], saved
+    return sign_extended(word) if is_signed else word, FIELD_NAMES[offset, width], saved
 
 
 def _sdwa_choices(s: Selector, choice: Choice, args: tuple[Expr, ...]) -> Iterator[Choice]:

@@ -1,9 +1,9 @@
-"""Ids, arguments, registers, and single instructions that lowering has already chosen."""
+"""Ids, arguments and registers."""
 
 from ...datatypes import I1
 from ...errors import Error
-from ...graph.expr import Expr, bare
-from ..machine import SGPR, negated
+from ...graph.expr import Expr
+from ..machine import SGPR
 from ..syntax import parse_register
 from .selector import Selector, Value, selects
 from .truth import mask_from_scc
@@ -42,12 +42,3 @@ def _register(s: Selector, e: Expr) -> Value:
     if e.type is I1 and file is not SGPR:
         raise Error(f"{e.attrs[0]} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
     return s.kernel.live_in(file, first, width)
-
-
-@selects("any", "instruction")
-def _instruction(s: Selector, e: Expr) -> Value:
-    is_negated = [arg.type.is_float and bare(arg).op == "neg" and bare(arg).type is arg.type for arg in e.args]
-    operands = [
-        negated(s.operand(bare(arg).args[0])) if minus else s.operand(arg) for arg, minus in zip(e.args, is_negated)
-    ]
-    return s.emit(e.attrs[0], *operands)

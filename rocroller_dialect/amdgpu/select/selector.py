@@ -6,7 +6,7 @@ simply reads that operand's own operands, and the back end drops the instruction
 A value narrower than 32 bits has junk above it, unless `extension` says otherwise. An `i1` is a lane mask.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ...datatypes import I1, Kind, Type
@@ -49,9 +49,32 @@ def family(expr: Expr) -> str:
     return "truth" if first is I1 else "wide" if 64 in (result.bits, first.bits) else "word"
 
 
-def instruction(mnemonic: str, t: Type, *args: Expr) -> Expr:
-    """A node for one machine instruction, with which lowering can say what `rrexpr` cannot."""
-    return node("instruction", t, args, (mnemonic,))
+def instruction(mnemonic: str, t: Type, *args: Expr, **modifiers: Modifier) -> Expr:
+    """A node for one machine instruction, with which lowering can say what `rrexpr` cannot.
+
+    One operand more than the instruction has is the `old` value. With the type `i1`, the result is its mask.
+    """
+    return node("instruction", t, args, (mnemonic, *modifiers.items()))
+
+
+def locate(expr: Expr, width: int) -> tuple[Expr, int]:
+    """A value, and the offset in it, at which the low `width` bits of `expr` lie within one word."""
+    source, offset = expr, 0
+    while True:
+        inner = bare(source)
+        if inner.op == "convert" and inner.type.is_integer and inner.args[0].type.is_integer:
+            step = 0 if inner.args[0].type.bits >= offset + width else None
+        elif inner.op in ("lshr", "ashr") and inner.type.is_integer:
+            step = inner.args[1].value and inner.args[1].value % inner.type.bits
+        elif inner.op == "and" and inner.type.is_integer and inner.type is not I1:
+            step = 0 if not ~(inner.args[1].value or 0) >> offset & (1 << width) - 1 else None
+        else:
+            step = inner.attrs[0] * inner.type.bits if inner.op == "element" else None
+        if step is None or (offset + step) % 32 + width > 32 or inner.args[0].type is I1:
+            return inner, offset
+        if offset + step + width > inner.args[0].type.bits or offset + width > inner.type.bits:
+            return inner, offset
+        source, offset = inner.args[0], offset + step
 
 
 class Choice(NamedTuple):
@@ -173,12 +196,23 @@ class Selector:
     def ends_in_vgprs(self, expr: Expr) -> bool:
         """Whether every user needs a uniform value in VGPRs, so that it may as well be computed there."""
         return all(
-            (user.op == "store"
-            and bare(user.args[0]) is expr)
-            or (user.op == "concatenate"
-            and all(outer.op == "store" and bare(outer.args[0]) is user for outer in self.users.get(user, ())))
+            (user.op == "store" and bare(user.args[0]) is expr)
+            or (
+                user.op == "concatenate"
+                and all(outer.op == "store" and bare(outer.args[0]) is user for outer in self.users.get(user, ()))
+            )
             for user in self.users.get(expr, ())
         )
+
+    def emit_with(
+        self,
+        mnemonic: str,
+        operands: Iterable[Word | Modified],
+        modifiers: Mapping[str, Modifier],
+        old: Word | None = None,
+    ) -> list[Register]:
+        """`emit_all`, for modifiers that are data."""
+        return self.emit_all(mnemonic, *operands, old=old, guard=None, alias=None, **modifiers)
 
     def is_only_user(self, user: Expr, operand: Expr) -> bool:
         return all(other is user for other in self.users[bare(operand)])
@@ -204,22 +238,7 @@ class Selector:
 
     def field(self, expr: Expr, width: int) -> tuple[Word, int]:
         """A word, and the offset in it, at which the low `width` bits of a value can be read with no instruction."""
-        source, offset = expr, 0
-        while True:
-            inner = bare(source)
-            if inner.op == "convert" and inner.type.is_integer and inner.args[0].type.is_integer:
-                step = 0 if inner.args[0].type.bits >= offset + width else None
-            elif inner.op in ("lshr", "ashr") and inner.type.is_integer:
-                step = inner.args[1].value and inner.args[1].value % inner.type.bits
-            elif inner.op == "and" and inner.type.is_integer and inner.type is not I1:
-                step = 0 if not ~(inner.args[1].value or 0) >> offset & (1 << width) - 1 else None
-            else:
-                step = inner.attrs[0] * inner.type.bits if inner.op == "element" else None
-            if step is None or (offset + step) % 32 + width > 32 or inner.args[0].type is I1:
-                break
-            if offset + step + width > inner.args[0].type.bits or offset + width > inner.type.bits:
-                break
-            source, offset = inner.args[0], offset + step
+        source, offset = locate(expr, width)
         return self.word(source, offset // 32), offset % 32
 
     def cheapest(self, expr: Expr, choices: Iterable[Choice]) -> Register:
@@ -234,7 +253,7 @@ class Selector:
                     best = cost, choice, operands
         assert best is not None
         self._net_cost[expr], choice, operands = best
-        return self.emit_all(choice.mnemonic, *operands, old=None, guard=None, alias=None, **dict(choice.modifiers))[0]
+        return self.emit_with(choice.mnemonic, operands, dict(choice.modifiers))[0]
 
     def _saving(self, user: Expr, absorbed: Expr) -> float:
         inner = bare(absorbed)

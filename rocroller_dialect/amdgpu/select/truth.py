@@ -56,7 +56,7 @@ def _packed_as_mask(s: Selector, e: Expr) -> Word | None:
     return s.operand(e.args[0]) if is_mask and packed.type.bits == s.target.wave_size else None
 
 
-def _wants_scc(s: Selector, e: Expr) -> bool:
+def wants_scc(s: Selector, e: Expr) -> bool:
     return any(user.level <= Level.UNIFORM and user.op != "store" for user in s.users.get(e, ()))
 
 
@@ -70,7 +70,7 @@ def _compare(s: Selector, e: Expr) -> Value:
     mnemonic = f"v_cmp_{e.attrs[0]}_{'i' if a.type.is_signed else 'u'}{a.type.bits}"
     if s.is_scalar(a, b):
         is_one_instruction = s.price(mnemonic, [s.operand(a), s.operand(b)]) <= 1
-        if (_wants_scc(s, e) or not is_one_instruction) and _scalar_compare(s, e):
+        if (wants_scc(s, e) or not is_one_instruction) and _scalar_compare(s, e):
             return mask_from_scc(s, e)
     return s.cheapest(e, [Choice(mnemonic, (a, b))])
 
