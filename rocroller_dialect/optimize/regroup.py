@@ -65,7 +65,7 @@ class _Regrouper:
                 new = self._visit(old, new)
             elif old.op == "remainder":
                 new = _spelled_out(new)
-            elif not is_copy(old):
+            elif not is_copy(old) and old.level > Level.LAUNCH:
                 self._costs.commit(new)
             images[old] = new
         self._body.replace(images)

@@ -78,7 +78,8 @@ def _merge_loads(body: Body) -> None:
             whole = node("load", t, (_pointer_to(run, new), *new.args[1:3], otherwise), new.attrs)
             unit = integer(min(old.type.bits, 32), signed=False)
             units, count = whole.reinterpret(vector(t.bits // unit.bits, unit)), old.type.bits // unit.bits
-            new = concatenate([units.element(run.index(old) * count + i) for i in range(count)], old.type)
+            parts = [units.element(run.index(old) * count + index) for index in range(count)]
+            new = concatenate(parts, old.type) if count > 1 else parts[0].reinterpret(old.type)
         images[old] = new
     body.replace(images)
 
