@@ -275,7 +275,9 @@ def _element(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> 
 def _matrix(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
     m, n, k = attrs["shape"]
     sizes = (m * k, k * n, m * n)
-    if any(all(s.count * lanes == size for s, size in zip(types, sizes)) for lanes in (32, 64)):
+    if any(s.scalar.kind not in Kind.SCALAR or s is I1 for s in types):
+        return f"is not defined on {types[0]} and {types[1]}"
+    if m > 0 and any(all(s.count * lanes == size for s, size in zip(types, sizes)) for lanes in (32, 64)):
         return None
     return f"cannot spread the shape [{m}, {n}, {k}] over a wave as {types[0]}, {types[1]} and {t}"
 

@@ -1,5 +1,6 @@
 """Text to a verified module, with every way of failing turned into one short `Error`."""
 
+import io
 import re
 import struct
 from bisect import bisect_right
@@ -8,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
-from xdsl.ir import Dialect, Operation, SSAValue
+from xdsl.ir import Block, Dialect, Operation, SSAValue
 from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
 from xdsl.parser import Parser, ParserState
 from xdsl.parser.affine_parser import AffineParser
@@ -16,22 +17,51 @@ from xdsl.utils.exceptions import DiagnosticException, ParseError
 from xdsl.utils.lexer import Input, Span, Token
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
 
-from .errors import Error, Place, suggest
+from .errors import Error, Place, shorten, suggest
 from .files import LONGEST_INPUT
 from .lazy import lazy
 from .ops import RREXPR, ExpressionOp, KernelOp
 from .ops.base import invalid
+from .ops.fields import text_of
 from .ops.places import place_of, set_name, set_place
 
 DEEPEST_NESTING = 48
 """Of regions."""
 
-_COMMON_TOKEN = re.compile(
-    r'(?://[^\n]*+|\s++)*+(?:([a-zA-Z_][\w$.]*+)|(%(?:\d++|[a-zA-Z$._-][\w$.-]*+))|([:,=\[\]<>()])|(@?"))?',
-    re.ASCII,
-)
+# Beyond MLIR's grammar, names may be in any script, and a float needs no point before its exponent.
+_TOKEN_PATTERNS = {
+    r"[a-zA-Z_][a-zA-Z0-9_$.]*+": MLIRTokenKind.BARE_IDENT,
+    r"%(?:\d++|[\w$.-]++)": MLIRTokenKind.PERCENT_IDENT,
+    r"[:,=\[\]<>()]": None,
+    r'@?"': MLIRTokenKind.STRING_LIT,
+    r"@[^\W\d][\w$.]*+": MLIRTokenKind.AT_IDENT,
+    r"[0-9]++[eE][-+]?[0-9]++": MLIRTokenKind.FLOAT_LIT,
+}
+_COMMON_TOKEN = re.compile(rf"(?://[^\n]*+|\s++)*+(?:({')|('.join(_TOKEN_PATTERNS)}))?")
+_TOKEN_KINDS = (None, *_TOKEN_PATTERNS.values())
 _STRING = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"')
 _PUNCTUATION = {kind.value: kind for kind in MLIRTokenKind}
+
+_REWORDINGS = {
+    r"operand is used with type (.*), but has been .* with type (.*)": r"this is \2, but is used as \1",
+    r"Operation has (\d+) results, but was given (\d+) to bind.": r"this operation has \1 results, not \2",
+    r"Operation \S+ terminates block in .*": "its block must end in a terminator, such as func.return",
+    r"Could not parse entire input!": "expected an operation",
+    r" in block definition": "expected an operation or '}'",
+    r"(Exceeds the limit) .* integer string conversion.*": "this number is too long",
+    r"'utf-8' codec .*": "this string is not UTF-8",
+    r"bytes literal expected (.*)": r"expected a string in quotes \1",
+    r"expected suffix identifier .*": "expected a name",
+}
+"""The messages of xDSL's that speak of its own workings."""
+
+
+def _reworded(message: str) -> str:
+    message = shorten(message.removeprefix("Operation does not verify: ").partition("\n")[0], 2000)
+    for pattern, template in _REWORDINGS.items():
+        if found := re.fullmatch(pattern, message):
+            return found.expand(template)
+    return message[:1].lower() + message[1:] if message[1:2].islower() else message or "this cannot be read"
 
 
 class _Lexer(MLIRLexer):
@@ -45,9 +75,9 @@ class _Lexer(MLIRLexer):
             self.pos = found.end()
             return super().lex()
         start, self.pos = found.span(group)
-        if group == 4:
+        kind = _TOKEN_KINDS[group] or _PUNCTUATION[found[group]]
+        if kind is MLIRTokenKind.STRING_LIT:
             return self._string(start)
-        kind = MLIRTokenKind.BARE_IDENT if group == 1 else _PUNCTUATION.get(found[group], MLIRTokenKind.PERCENT_IDENT)
         return Token(kind, Span(start, self.pos, self.input))
 
     def _string(self, start: int) -> MLIRToken:
@@ -99,8 +129,7 @@ class _Parser(Parser):
         except (DiagnosticException, ValueError, TypeError, LookupError, ArithmeticError, AssertionError,
                 NotImplementedError, struct.error) as error:  # fmt: skip
             # xDSL lets these escape from malformed literals, types and attributes.
-            message = str(error).partition("\n")[0] or "this cannot be read"
-            raise Error(message, self.place(self._open[-1] if self._open else self.pos)) from None
+            raise Error(_reworded(str(error)), self.place(self._open[-1] if self._open else self.pos)) from None
 
     def _explain(self, error: ParseError) -> Error:
         position, message = error.span.start, error.msg
@@ -114,7 +143,7 @@ class _Parser(Parser):
             start = self.place(self._open[-1])
             if not start.text.rstrip().endswith("{"):
                 place = start._replace(column=len(start.text.rstrip()) + 1)
-        return Error(message[:1].lower() + message[1:] if message[1:2].islower() else message, place)
+        return Error(_reworded(message), place)
 
     def parse_operation(self) -> Operation:
         self._open.append(self.pos)
@@ -129,7 +158,7 @@ class _Parser(Parser):
     def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
         super()._register_ssa_definition(name, values, span)
         for value in values:
-            if value.name_hint and value.name_hint[-1].isdigit():
+            if value.name_hint and (value.name_hint[-1].isdigit() or not name.isascii()):
                 set_name(value, name)
 
     def _parse_location(self) -> LocationAttr:
@@ -170,26 +199,42 @@ def read(text: str, context: Context, name: str, first_line: int = 1, implicit_m
     """A module that is not yet verified."""
     if len(text) > LONGEST_INPUT:
         raise Error(f"{name} is longer than {LONGEST_INPUT >> 20} MiB")
-    return _Parser(context, text.removeprefix("\ufeff"), name, first_line).module(implicit_module)
+    text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+    return _Parser(context, text, name, first_line).module(implicit_module)
 
 
 def verify(module: Operation) -> None:
     """xDSL's verifier, with the place of the offending operation and without a dump of the module."""
-    symbols: set[tuple[object, str]] = set()
+    symbols: set[tuple[object, object]] = set()
+    finished: set[object] = set()
     for op in module.walk(region_first=True):
+        if op.regions and (name := text_of(op.properties.get("sym_name"))):
+            if (op.parent, name) in symbols:
+                raise invalid(op, f"@{name} is defined twice")
+            symbols.add((op.parent, name))
+        finished.add(op)
         if isinstance(op, ExpressionOp | KernelOp):
             op.verify_()
-            if isinstance(op, KernelOp):
-                if (op.parent, op.sym_name) in symbols:
-                    raise invalid(op, f"@{op.sym_name} is defined twice")
-                symbols.add((op.parent, op.sym_name))
+            _check_outer_operands(op, finished)
             if op.next_op is not None or isinstance(op.parent_op(), KernelOp):
                 continue
         try:
             op.verify(verify_nested_ops=False)
-        except (DiagnosticException, ValueError, LookupError, AssertionError) as error:
-            reason = str(error).removeprefix("Operation does not verify: ").partition("\n")[0]
-            raise Error(f"{op.name}: {reason}", place_of(op)) from None
+        except Error as error:
+            raise Error(error.message, error.place or place_of(op)) from None
+        except Exception as error:  # Some of xDSL's verifiers raise `Exception` itself.
+            raise Error(f"{op.name}: {_reworded(str(error))}", place_of(op)) from None
+
+
+def _check_outer_operands(op: Operation, finished: set[object]) -> None:
+    """A value from another block must come from a region around `op`, and earlier if its block is around `op` too."""
+    for operand in op._operands:
+        owner = operand.owner
+        block = owner if isinstance(owner, Block) else owner.parent
+        if block is not op.parent and block is not None and block.parent is not None:
+            too_late = owner is not block and owner not in finished and block.is_ancestor(op)
+            if too_late or not block.parent.is_ancestor(op):
+                raise invalid(op, "uses a value that is not defined before it, in its region or one around it")
 
 
 def parse(text: str, name: str = "<input>") -> ModuleOp:

@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 import rocroller_dialect as rr
+from tools import generate_docs
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,3 +84,9 @@ def test_a_wrong_transcript_is_noticed():
         run_console("$ echo one\ntwo\n", "page")
     with pytest.raises(AssertionError):
         run_console("$ false\n", "page")
+
+
+@pytest.mark.parametrize("name", generate_docs.PAGES)
+def test_generated_pages_are_current(name):
+    found = (generate_docs.DOCS / name).read_text(encoding="utf-8")
+    assert found == generate_docs.current_text(name), "run: python -m tools.generate_docs"

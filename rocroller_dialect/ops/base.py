@@ -44,6 +44,9 @@ def invalid(op: Operation, message: str) -> InvalidOperation:
     return InvalidOperation(f"{op.name} {message}", place_of(op))
 
 
+_SIGN_HINTS = {f"i{bits}": f"; use si{bits} or ui{bits}" for bits in (8, 16, 64)} | {"index": "; use si64 or ui64"}
+
+
 def parse_type(parser: Parser) -> Type:
     if t := SCALARS.get(parser._current_token.text):
         parser._consume_token()
@@ -54,7 +57,7 @@ def parse_type(parser: Parser) -> Type:
         parser.raise_error(f"expected a type{suggest(word, SCALARS)}", start)
     if t := from_xdsl(attribute):
         return t
-    hint = f": a vector has 1 to {LONGEST_VECTOR} numbers" if word == "vector" else ""
+    hint = f": a vector has 1 to {LONGEST_VECTOR} numbers" if word == "vector" else _SIGN_HINTS.get(word, "")
     parser.raise_error(f"{attribute} is not an rrexpr type{hint}", start)
 
 
@@ -175,7 +178,7 @@ class ExpressionOp(Operation):
         """Raises `InvalidOperation` unless this operation, taken alone, is well formed."""
         form, types = self.FORM, self.types
         if self.regions or self.successors or len(self.results) != (form.result != "()"):
-            raise invalid(self, f"does not have the form '{self.OPERATOR.form}'")
+            raise invalid(self, f"must have {'no' if form.result == '()' else 'one'} result and no regions")
         if "comment" in self.attributes and self.comment is None:
             raise invalid(self, "has a comment that is not a string")
         if unknown := [name for name in self.properties if name not in form.fields]:

@@ -165,6 +165,8 @@ class KernelOp(Operation):
 def _check_isolated(region: Region) -> None:
     inside: set[object] = set(region.blocks)
     for op in region.walk():
+        if isinstance(op, KernelOp):
+            raise invalid(op, "cannot stand inside another kernel")
         if any(operand.owner not in inside for operand in op._operands):
             raise invalid(op, "uses a value that is not defined before it in the same region of the kernel")
         inside.add(op)

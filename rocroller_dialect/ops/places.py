@@ -21,8 +21,9 @@ def set_place(op: Operation, place: Place | None) -> None:
 
 
 def set_name(value: SSAValue, name: str) -> None:
-    """xDSL tells namesakes apart by adding `_1`, so a name that kept such an ending could be printed twice."""
-    value.name_hint = (_NUMBERED.sub("", name) if name[-1].isdigit() else name) or None
+    """Keeps as much of a name as prints well: MLIR reads only ASCII, and xDSL adds `_1` to tell namesakes apart."""
+    stem = _NUMBERED.sub("", name) if name[-1].isdigit() else name
+    value.name_hint = stem if stem and stem.isascii() else None
 
 
 def place_of(op: Operation | None) -> Place | None:
