@@ -74,12 +74,13 @@ class Arguments:
 class _Hoister:
     """`wanted` sees a launch-time node and its complexity, and says whether it should be an argument."""
 
-    def __init__(self, kernel: Kernel, wanted: Callable[[Expr, int], bool]) -> None:
-        self._arguments, self._wanted = Arguments(kernel), wanted
+    def __init__(self, body: Body, kernel: Kernel, wanted: Callable[[Expr, int], bool]) -> None:
+        self._body, self._kernel, self._arguments, self._wanted = body, kernel, Arguments(kernel), wanted
         self._reduced: dict[Expr, tuple[Expr, int]] = {}
         self._folder = Rewriter(RuleSet())
 
-    def run(self, body: Body) -> None:
+    def run(self) -> None:
+        body = self._body
         images: dict[Expr, Expr] = {expr: expr for expr in body.outer}
         stack = [(root, False) for root in reversed(body.roots)]
         while stack:
@@ -114,14 +115,18 @@ class _Hoister:
             else:
                 operands = [self._reduced[arg] for arg in expr.args]
                 complexity = OPERATORS[expr.op].complexity + sum(weight for _, weight in operands)
-                self._reduced[expr] = expr.with_args(new for new, _ in operands), min(complexity, _HEAVIEST)
+                reduced = expr.with_args(new for new, _ in operands)
+                self._reduced[expr] = reduced, min(complexity, _HEAVIEST)
+                # Names and places go to the host. Comments stay with the `kernel_arg`, and so reach the assembly.
+                if expr.op != "command_arg" and (note := self._body.notes.get(expr)):
+                    self._kernel.notes.setdefault(reduced, note._replace(comments=()))
         return self._reduced[root]
 
 
 def hoist_magic(body: Body) -> None:
     """In a kernel, makes each launch-time magic constant an argument."""
     if body.kernel and any(expr.op in _MAGIC for expr in body.nodes()):
-        _Hoister(body.kernel, lambda expr, complexity: expr.op in _MAGIC).run(body)
+        _Hoister(body, body.kernel, lambda expr, complexity: expr.op in _MAGIC).run()
 
 
 @dataclass(frozen=True)
@@ -141,4 +146,4 @@ class LaunchTimeSubExpressions(GraphPass):
             return expr.op == "command_arg" or expr.op in _MAGIC or complexity >= self.threshold
 
         if body.kernel:
-            _Hoister(body.kernel, wanted).run(body)
+            _Hoister(body, body.kernel, wanted).run()

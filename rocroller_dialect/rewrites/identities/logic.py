@@ -29,7 +29,8 @@ from ..terms import (
 _not_x, _not_y, _both, _either = ~x, ~y, x & y, x | y
 _BITWISE = [
     Rule("and-zero", x & 0, 0, on=LOGICAL),
-    Rule("and-clears-nothing", x & c, x, (c | zeros(x)) % (1 << W) == (1 << W) - 1, on=LOGICAL),
+    Rule("and-clears-nothing", x & c, x, (c | zeros(x)) % (1 << W) == (1 << W) - 1, on=WORDS),
+    Rule("and-true", p & 1, p),
     Rule("or-zero", x | 0, x, on=LOGICAL),
     Rule("or-ones", x | ONES, ONES, on=LOGICAL),
     Rule("xor-zero", x ^ 0, x, on=LOGICAL),
