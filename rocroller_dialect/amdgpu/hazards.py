@@ -169,6 +169,7 @@ class _Padder:
     def _ready_at(self, instruction: Instruction) -> int:
         target, writes, opcode = self.target, self.writes, instruction.opcode
         ready = self.double_fma_from if opcode is _DOUBLE_FMA else 0
+        recent = self.now - max(target.wait_states)
         reads = list(instruction.operands)
         if not instruction.tied and (instruction.is_dpp or opcode.has(Trait.TIED)):
             reads.append(instruction.results[0])
@@ -176,11 +177,13 @@ class _Padder:
             if isinstance(operand, Register):
                 for location in operand.locations():
                     for writer, time in writes.get(location, ()):
-                        ready = max(ready, time + read_distance(writer, instruction, index, target))
+                        if time > recent or writer.opcode.mfma:
+                            ready = max(ready, time + read_distance(writer, instruction, index, target))
         if instruction.results and instruction.results[0].file is VGPR:
             for location in instruction.results[0].locations():
                 for writer, time in writes.get(location, ()):
-                    ready = max(ready, time + _write_distance(writer, instruction, target))
+                    if time > recent or writer.opcode.mfma:
+                        ready = max(ready, time + _write_distance(writer, instruction, target))
                 if not opcode.mfma:
                     ready = max(ready, self.read_until.get(location, 0))
                 elif location in self.read_until:

@@ -107,6 +107,8 @@ def _shape(instruction: Instruction, target: Target) -> Iterator[str]:
             yield f"needs {_count(words, 'register') if words else 'registers'} as operand {index + 1}"
     if instruction.tied:
         old = operands[-1]
+        if opcode.unit is Unit.VALU and not (results and results[0].file is VGPR):
+            yield "can have an old value only if it gives VGPRs"
         if not results or old is None or (isinstance(old, Register) and old.width != results[0].width):
             yield "needs an old value as wide as its result"
     if instruction.flags and opcode.unit is not Unit.VALU:

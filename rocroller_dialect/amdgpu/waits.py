@@ -75,7 +75,7 @@ class _Counters:
         counts = dict.fromkeys(needed, 0)  # Only vector loads finish in order.
         if load := needed.get(Unit.VMEM):
             # Loads that were issued soon after arrive soon after, so this wait may as well cover them.
-            horizon = load.time + self.kernel.target.vector_load_latency // 2
+            horizon = load.time + self.kernel.target.vector_load_latency * 3 // 4
             last = max(other.number for other in self.pending[Unit.VMEM].values() if other.time <= horizon)
             counts[Unit.VMEM] = min(self.issued - last, _LARGEST_COUNT)
         if self.is_split:

@@ -64,6 +64,7 @@ class RandomProgram:
         self.common_guard = self.masks[0] if self.random.random() < 0.5 else None
         actions = [self.vector] * 4 + [self.scalar, self.compare, self.logic, self.select, self.load] * 2
         actions += [self.store, self.wide, self.carry, self.scalar_carry, self.first_lane, self.floats, self.swap]
+        actions += [self.uniform_compare]
         for _ in range(steps):
             self.random.choice(actions)()
         self.vectors.append(self.sum_of(self.scalars * 2 + self.vectors[-3:]))
@@ -106,6 +107,11 @@ class RandomProgram:
 
     def compare(self):
         self.masks.append(self.apply("v_cmp_lt_u32", np.less, [self.any(), self.recent(self.vectors)]))
+
+    def uniform_compare(self):
+        a, b, bits = self.uniform(), self.uniform(), self.kernel.target.wave_size
+        self.kernel.emit_all("s_cmp_ge_u32", a.operand, b.operand)
+        self.masks.append(Value(self.kernel.emit(f"s_cselect_b{bits}", -1, 0), a.lanes >= b.lanes))
 
     def logic(self, name=None, first=None):
         name = name or self.random.choice(["and", *LOGIC])

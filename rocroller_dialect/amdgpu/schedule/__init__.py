@@ -14,7 +14,7 @@ __all__ = ["schedule"]
 def schedule(kernel: Kernel) -> None:
     nodes = glue(kernel.instructions)
     lanes = Lanes(nodes, kernel.target.wave_size)
-    if lanes.allowed:  # The analysis may have dropped old values.
+    if lanes.dropped_values:
         remove_dead_code(kernel)
         nodes = glue(kernel.instructions)
     definers = connect(nodes)

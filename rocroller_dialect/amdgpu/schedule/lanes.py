@@ -25,7 +25,9 @@ class Lanes:
         self.conjuncts: dict[Register, tuple[Register, Register]] = {}
         """The two masks that each `s_and` joins. The second is needed only where the first is true."""
         self.allowed: dict[Instruction, Masks] = {}
-        self.last_guard = next((n.head.guard for n in reversed(nodes) if n.head.opcode.has(Trait.STORE)), None)
+        self.main_guard: Register | None = None
+        """The mask that all stores are within, or else the last store's. It is right in every lane."""
+        self.dropped_values = False
         self._implied: dict[Register, Masks] = {}
         self._factors: dict[Register, Masks] = {}
         """Masks that are all true exactly where an `s_and` is."""
@@ -64,6 +66,7 @@ class Lanes:
             parts.update(operands if mask in parts else ())
         self._implied = {part: frozenset([part]) for part in parts}
         positions = {r: n for n, node in enumerate(nodes) for member in node.instructions for r in member.results}
+        outer: dict[Register, Register] = {}
         for instruction, mask, (a, b) in logic:
             if instruction.opcode is self._and:
                 # A guard is computed for every lane in any case, so the other mask may rely on it.
@@ -75,6 +78,16 @@ class Lanes:
             else:
                 inherited = self.implied(a) & self.implied(b) if instruction.opcode is self._or else self.implied(a)
             self._implied[mask] = _narrowed(self.implied(mask), inherited)
+            if instruction.opcode is not self._or:
+                outer[mask] = a
+
+        stores = [node.head.guard for node in nodes if node.head.opcode.has(Trait.STORE)]
+        if stores:
+            common = frozenset.intersection(*(self.implied(guard) if guard else _EVERY_LANE for guard in stores))
+            wider = stores[-1]
+            while wider is not None and wider not in common:
+                wider = outer.get(wider)
+            self.main_guard = wider or stores[-1]
 
     def _find_demands(self, nodes: list[Node]) -> None:
         demands: dict[Register, Masks] = {}
@@ -83,12 +96,12 @@ class Lanes:
             head = node.head
             wanted = [demands[result] for result in head.results if result in demands]
             demand = frozenset.intersection(*wanted) if wanted else _EVERY_LANE
-            if head in guardable and self.last_guard in demand:
-                head.guard = self.last_guard
+            if head in guardable and self.main_guard in demand:
+                head.guard = self.main_guard
             if head.opcode.has(Trait.CROSS_LANE) or head.is_dpp or len(node.instructions) > 1:
                 demand = _EVERY_LANE
             if head.guard is not None and head.tied and self._holds(head.guard, demand):
-                head.tied = False
+                head.tied, self.dropped_values = False, True
                 head.operands.pop()
             if len(node.instructions) > 1:
                 needs = [(r, _EVERY_LANE) for instruction in node.instructions for r in instruction.reads()]
@@ -101,8 +114,8 @@ class Lanes:
                 demands[register.whole] = need if earlier is None or earlier is need else earlier & need
 
     def _guardable_loads(self, nodes: list[Node]) -> set[Instruction]:
-        """The unguarded loads that could run under the last store's guard without waiting longer."""
-        guard, loads = self.last_guard, set()
+        """The unguarded loads that could run under the main guard without waiting longer."""
+        guard, loads = self.main_guard, set()
         loaded: set[Register] = set()  # whatever depends on a vector load
         is_defined = False
         for node in nodes if guard else ():

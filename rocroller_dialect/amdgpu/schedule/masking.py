@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from ..machine import EXEC, LIVE_IN, SGPR, Instruction, Kernel, Operand, Register
@@ -35,7 +35,7 @@ def _plan(order: list[Node], definers: dict[Register, Node], lanes: Lanes) -> di
                 early -= 1
             misfit = next((p for p in range(start, early) if not all_run(current, p, p + 1)), None)
             if misfit is not None:
-                wider = lanes.last_guard
+                wider = lanes.main_guard
                 current = wider if wider and is_ready(wider, misfit) and all_run(wider, misfit, early) else None
                 changes[misfit] = current
             if guard is not None and guard is not current:
@@ -67,9 +67,9 @@ def write_exec(
 
 def _where_to_skip(kernel: Kernel, order: list[Node], changes: dict[int, Register | None], lanes: Lanes) -> int | None:
     """The first change to a mask that guards all later stores, if enough work follows it."""
-    if kernel.surroundings is not None or lanes.last_guard is None:
+    if kernel.surroundings is not None or lanes.main_guard is None:
         return None
-    common, cycles, found = lanes.implied(lanes.last_guard), 0, None
+    common, cycles, found = lanes.implied(lanes.main_guard), 0, None
     for position in reversed(range(len(order))):
         head = order[position].head
         if head.opcode.has(Trait.STORE):
@@ -154,6 +154,9 @@ class _ExecWriter:
             return _Change([self._write(user, "s_and", bound, mask)], 0)
         definer = self.definers[mask.whole]
         if self.uses[mask] == 1 and definer.head.opcode.has(Trait.BITWISE) and len(definer.instructions) == 1:
+            for uniform, other in permutations(self.lanes.conjuncts.get(mask, ()), 2):
+                if other in self.clean and (writes := self._if_uniform(uniform, other, user)):
+                    return _Change(writes, len(writes) + 1)
             operation = definer.head.opcode.mnemonic.rpartition("_")[0]
             return _Change([self._write(user, operation, *definer.head.operands)], 1)
         return _Change([self._write(user, "s_mov", mask)], 0)
@@ -174,9 +177,22 @@ class _ExecWriter:
             elif is_private and direct.startswith("v_cmpx_") and available(direct, self.target):
                 writes.append(replace(source, opcode=OPCODES[direct], results=[], comments=()))
                 replaced += 1
+            elif selected := self._if_uniform(part, self.exec, user):
+                writes += selected
+                replaced += len(selected)
             else:
                 writes.append(self._write(user, "s_and", self.exec, part))
         return _Change(writes or [self._write(user, "s_and", self.exec, mask)], replaced if writes else 0)
+
+    def _if_uniform(self, mask: Register, lanes: Register, user: Instruction) -> list[Instruction]:
+        """If only `exec` needs `mask`, and that is all or nothing by a scalar comparison: the same for `lanes`."""
+        *tests, select = self.definers[mask.whole].instructions
+        is_all_or_nothing = select.operands == [2**self.target.wave_size - 1, 0] and select.results == [mask]
+        if self.uses[mask] != 1 or len(tests) != 1 or tests[0].results or not is_all_or_nothing:
+            return []
+        if not select.opcode.mnemonic.startswith("s_cselect"):
+            return []
+        return [replace(tests[0], comments=()), self._write(user, "s_cselect", lanes, 0)]
 
     def _write(self, user: Instruction, operation: str, *operands: Operand) -> Instruction:
         return user.derive(f"{operation}_{self.bits}", [Register(SGPR, self.exec.width, EXEC)], *operands)

@@ -10,6 +10,7 @@ from .lanes import Lanes
 
 _BATCH_WORDS = 48
 """The most registers that loads fill ahead of their turn."""
+_EARLY_GUARDS = 16
 
 
 def choose_order(nodes: list[Node], definers: dict[Register, Node], lanes: Lanes, budget: int) -> list[Node]:
@@ -17,8 +18,7 @@ def choose_order(nodes: list[Node], definers: dict[Register, Node], lanes: Lanes
     body = [node for node in nodes if not comes_last(node)]
     last = [node for node in nodes if comes_last(node)]
     plain = min(_by_demand(body) + last, _as_written(body) + last, key=peak_vgprs)
-    guard = None if lanes.last_guard is None else definers[lanes.last_guard.whole]
-    orders = [_Batcher(lanes, guard, eager).run(plain[: len(body)]) + last for eager in (True, False)]
+    orders = [_Batcher(lanes, definers, eager).run(plain[: len(body)]) + last for eager in (True, False)]
     peak, best = min(((peak_vgprs(order), order) for order in orders), key=lambda pair: pair[0])
     # Alignment wastes some registers, so near the limit nothing is loaded early.
     return best if peak <= budget * 3 // 4 or peak <= peak_vgprs(plain) else plain
@@ -128,10 +128,9 @@ def _batches(order: list[Node]) -> Iterator[list[Node]]:
 class _Batcher:
     """Moves loads ahead, so that those which do not depend on each other share one wait."""
 
-    def __init__(self, lanes: Lanes, guard: Node | None, eager: bool) -> None:
+    def __init__(self, lanes: Lanes, definers: dict[Register, Node], eager: bool) -> None:
         self.lanes = lanes
-        self.guard = guard
-        """What defines the last store's guard."""
+        self.definers = definers
         self.eager = eager
         """Whether work that needs no load goes ahead of work that waits for one."""
 
@@ -160,10 +159,14 @@ class _Batcher:
         guarded = [(access, access.head.guard) for access in accesses if access.head.guard is not None]
         if not guarded:
             return
-        narrows = any(lanes.last_guard in lanes.implied(guard) for _, guard in guarded)
-        if narrows and self.guard is not None and self.guard.level <= level:
+        last = lanes.main_guard
+        if (
+            last
+            and any(last in lanes.implied(guard) for _, guard in guarded)
+            and self.definers[last.whole].level <= level
+        ):
             unguarded = (node for node in batch if node.level <= level and node.head.guard is None)
-            self._pull([self.guard, *(node for node in unguarded if not lanes.can_run(node.head, lanes.last_guard))])
+            self._pull([self.definers[last.whole], *(node for node in unguarded if not lanes.can_run(node.head, last))])
         outside: list[Node] = []
         seen: set[Node] = set()
         for access, guard in guarded:
@@ -175,6 +178,8 @@ class _Batcher:
                         is_inside = source.head.guard is not None or lanes.can_run(source.head, guard)
                         (work if is_inside else outside).append(source)
         self._pull(sorted(outside, key=self.rank))
+        # With the next guard ready, `exec` can go straight to it.
+        self._pull(list(dict.fromkeys(self.definers[guard.whole] for _, guard in guarded))[:_EARLY_GUARDS])
 
 
 def _grouped_by_guard(loads: list[Node]) -> list[Node]:
