@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .parsing import parse as parse
     from .pipeline import compile as compile
+    from .prove.equivalence.compare import Comparison as Comparison
+    from .prove.equivalence.compare import check_equivalence as check_equivalence
     from .queries import Time as Time
     from .queries import can_evaluate_to as can_evaluate_to
     from .queries import complexity as complexity
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
     from .runner.launch import run as run
 
 _MODULES = {
+    "Comparison": "prove.equivalence.compare",
+    "check_equivalence": "prove.equivalence.compare",
     "Time": "queries",
     "can_evaluate_to": "queries",
     "complexity": "queries",
@@ -63,6 +67,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "Comparison",
     "Compiled",
     "CompiledKernel",
     "Error",
@@ -71,6 +76,7 @@ __all__ = [
     "UnsupportedError",
     "apply_transforms",
     "can_evaluate_to",
+    "check_equivalence",
     "compile",
     "compile_batch",
     "compile_fragment",

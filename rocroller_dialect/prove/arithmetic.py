@@ -50,7 +50,8 @@ class Arithmetic:
         self._atoms: dict[Hashable, Polynomial] = {}
         self._quotients: dict[Polynomial, Quotient] = {}
         self._powers: dict[Polynomial, Polynomial] = {}
-        self._reductions: list[tuple[Polynomial, Polynomial]] = []
+        self._remainders: dict[Polynomial, Polynomial] = {}
+        self._reductions: dict[Polynomial, Polynomial] = {}
 
     def atom(self, key: Hashable, *facts: str) -> Polynomial:
         """The atom of a key. `#` stands for it in the facts."""
@@ -65,10 +66,19 @@ class Arithmetic:
     def assume_zero(self, a: Polynomial) -> None:
         """Also solves for the newest atom, where that is easy."""
         self.assume(zero(a))
+        if a in self._remainders and (product := self._remainders[a]) in self._reductions:
+            # An exact division is more use the other way round: the numerator is a product.
+            numerator = self._reductions[product] + a
+            if (
+                numerator == atom(numerator.atoms[0] if numerator.atoms else 0)
+                and numerator.atoms[0] not in product.atoms
+            ):
+                del self._reductions[product]
+                self._reductions[numerator] = product
         if a.atoms:
             scale, rest = a.divide(newest := atom(a.atoms[-1]))
             if scale.is_constant and abs(scale.offset) == 1:
-                self._reductions.append((newest, rest * -scale.offset))
+                self._reductions[newest] = rest * -scale.offset
 
     def check(self, *truths: str) -> dict[str, int] | Answer:
         """A solution of the premises and `truths`. Atoms that they do not lead to are left out."""
@@ -92,7 +102,7 @@ class Arithmetic:
         before = None
         while a != before:
             before = a
-            for product, replacement in self._reductions:
+            for product, replacement in self._reductions.items():
                 whole, rest = a.divide(product)
                 a = whole * replacement + rest if whole.terms else a
         return a
@@ -119,7 +129,8 @@ class Arithmetic:
         remainder = numerator - q * denominator
         if not denominator.is_constant and [abs(scale) for _, scale in denominator.terms] == [1]:
             named = self.atom((key, "remainder"), f"(= # {remainder})")
-            self._reductions.append((q * denominator, numerator - named))
+            self._remainders[named] = q * denominator
+            self._reductions[q * denominator] = numerator - named
             remainder = named
         signs = f"(= {positive(q + 1)} {positive(numerator + 1)})"
         self._facts[q.atoms[0]] += [below(remainder, denominator), signs]
@@ -153,6 +164,16 @@ class Arithmetic:
                 return True
         return False
 
+    def estimated(self, estimate: Polynomial, denominator: Polynomial) -> Polynomial | None:
+        """A quotient by `denominator` that is the quotient `estimate`, or one more."""
+        if estimate in self._quotients:
+            c, d = self._quotients[estimate]
+            for q, (a, b) in self._quotients.items():
+                related = q != estimate and b == denominator and set(a.atoms) & set(c.atoms)
+                if related and self.entails(below(self.reduce(a * d - c * b), b * d + 1)):
+                    return q
+        return None
+
     def _signed_quotient(self, q: Polynomial, sign: int) -> Quotient:
         numerator, denominator = self._quotients[q]
         return Quotient(numerator if sign > 0 else denominator - 1 - numerator, denominator)
@@ -179,6 +200,9 @@ class Arithmetic:
                 facts.append(f"(= (* # {power}) {1 << total.offset})")
         self._powers[exponent] = self.atom(("power", exponent), *facts)
         return self._powers[exponent]
+
+    def is_power(self, a: Polynomial) -> bool:
+        return self.reduce(a) in map(self.reduce, self._powers.values())
 
     def logarithm(self, a: Polynomial) -> Polynomial:
         """Of a positive number, rounded down."""

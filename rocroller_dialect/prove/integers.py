@@ -162,16 +162,21 @@ class _Encoding:
     def _and(self, a: Polynomial, b: Polynomial) -> Polynomial:
         a, b = sorted((a, b), key=lambda side: (side.is_constant, side.terms))
         if not b.is_constant:
+            for x, mask in ((a, b), (b, a)):
+                if self.known.is_power(mask + 1):
+                    return x - self.known.floor(x, mask + 1) * (mask + 1)
+                if self.known.is_power(mask * -1):
+                    return self.known.floor(x, mask * -1) * mask * -1
             facts = [f"(= (< # 0) (and (< {a} 0) (< {b} 0)))"]
             for x, y in ((a, b), (b, a)):
                 facts += [f"(=> (or (>= {x} 0) (< {y} 0)) (<= # {x}))", f"(=> (= {x} (- 1)) (= # {y}))"]
             return self.known.atom(("&", a, b), *facts)
         # Each run of ones in the mask keeps the difference of two remainders.
-        kept, start, mask = polynomial(0), 0, b.offset
-        for bit, run in groupby(mask >> k & 1 for k in range(mask.bit_length() + 1)):
+        kept, start, ones = polynomial(0), 0, b.offset
+        for bit, run in groupby(ones >> k & 1 for k in range(ones.bit_length() + 1)):
             end = start + len(list(run))
             if bit:
-                kept += a if end > mask.bit_length() else self.modulo(a, 1 << end)
+                kept += a if end > ones.bit_length() else self.modulo(a, 1 << end)
                 kept -= self.modulo(a, 1 << start) if start else 0
             start = end
         return kept
@@ -196,6 +201,12 @@ class _Case(_Encoding):
             super().assume(node, holds)
         self._truths[node] = TRUE if holds else FALSE
 
+    def _choose(self) -> bool:
+        if self._made == len(self.choices):
+            self.choices.append(True)
+        self._made += 1
+        return self.choices[self._made - 1]
+
     def decide(self, node: Exact) -> str:
         truth = self.truth(node)
         if truth in (TRUE, FALSE):
@@ -205,9 +216,7 @@ class _Case(_Encoding):
         elif self.known.entails(truth):
             holds = True
         else:
-            if self._made == len(self.choices):
-                self.choices.append(True)
-            holds, self._made = self.choices[self._made], self._made + 1
+            holds = self._choose()
             self.assume(node, holds)
         self._truths[node] = TRUE if holds else FALSE
         return self._truths[node]
@@ -238,4 +247,8 @@ class _Case(_Encoding):
     def _value(self, node: Exact) -> Polynomial:
         if node.op == ">>" and node.args[1].is_constant and node.high == node.low + 1:
             return polynomial(node.high - (self.decide(node.args[0] < node.high << node.args[1].low) == TRUE))
+        if node.op == "*":
+            estimate, divisor = map(self.value, node.args)
+            if (quotient := self.known.estimated(estimate, divisor)) is not None:
+                self.known.assume_zero(quotient - self._choose() - estimate)
         return super()._value(node)

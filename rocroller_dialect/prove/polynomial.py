@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+_LARGEST_PRODUCT = 3000
+"""Repeated products grow exponentially."""
+
 Monomial = tuple[int, ...]
 """The atoms of a product, in rising order."""
 
@@ -38,7 +41,10 @@ class Polynomial:
         return self + other * -1
 
     def __mul__(self, other: "Polynomial | int") -> "Polynomial":
-        return Polynomial.of((tuple(sorted(m + n)), a * b) for m, a in self.terms for n, b in polynomial(other).terms)
+        terms = polynomial(other).terms
+        if sum(len(m) + 1 for m, _ in self.terms) * sum(len(n) + 1 for n, _ in terms) > _LARGEST_PRODUCT:
+            raise OverflowError
+        return Polynomial.of((tuple(sorted(m + n)), a * b) for m, a in self.terms for n, b in terms)
 
     def divide(self, divisor: "Polynomial") -> tuple["Polynomial", "Polynomial"]:
         """`q` and `r` with `self == q * divisor + r`. Only a divisor of one term takes anything out."""
@@ -68,7 +74,7 @@ class Polynomial:
 
 
 def polynomial(value: Polynomial | int) -> Polynomial:
-    return value if isinstance(value, Polynomial) else Polynomial((((), value),) if value else ())
+    return value if isinstance(value, Polynomial) else Polynomial((((), int(value)),) if value else ())
 
 
 def atom(index: int) -> Polynomial:

@@ -1,7 +1,7 @@
 """A rule, at one assignment of types, as formulas. It follows what the matcher of `rewrites.rule` does."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -91,22 +91,27 @@ def type_error(term: Term, types: Types) -> str | None:
     return problem and f"{term.op} {problem}"
 
 
-def valid_attributes(op: str, t: Type, operands: list[Type], attrs: tuple[Any, ...]) -> Exact:
-    """What the verifier asks of numeric attributes."""
+def valid_attributes(op: str, t: Type, operands: Sequence[Type], numbers: Sequence[Exact]) -> Exact:
+    """What the verifier asks of an operation's numeric attributes."""
 
     def field(holder: Type, offset: Exact, width: Exact) -> Exact:
         return (offset >= 0) & (width > 0) & (offset + width <= holder.bits)
 
-    match op:
-        case "bitfield_extract":
-            return field(operands[0], *attrs) & (attrs[1] <= t.bits)
-        case "bitfield_combine":
-            return field(operands[0], attrs[0], attrs[2]) & field(t, attrs[1], attrs[2])
-        case "element":
-            return exact(attrs[0]).between(0, operands[0].count - 1)
-        case "assume":
-            return exact(attrs[0][0]).between(t.min, attrs[0][1]) & (attrs[0][1] <= t.max)
+    match op, numbers:
+        case "bitfield_extract", [offset, width]:
+            return field(operands[0], offset, width) & (width <= t.bits)
+        case "bitfield_combine", [source_offset, offset, width]:
+            return field(operands[0], source_offset, width) & field(t, offset, width)
+        case "element", [index]:
+            return index.between(0, operands[0].count - 1)
+        case "assume", [low, high]:
+            return low.between(t.min, high) & (high <= t.max)
     return TRUE
+
+
+def flatten(attrs: Sequence[Any]) -> list[Any]:
+    """Attributes, with a range as its two ends."""
+    return [part for attribute in attrs for part in (attribute if isinstance(attribute, tuple) else [attribute])]
 
 
 class Reading:
@@ -126,7 +131,7 @@ class Reading:
         self._safe: list[Exact] = []
         # Where no arithmetic is hindered by it, a value is its bits, so that signs that do not matter drop out.
         terms = [*subterms(rule.before), *subterms(rule.after)]
-        self._as_bits = not any(term.op in _ARITHMETIC for term in terms)
+        self._as_bits = len(types) > 1 and not any(term.op in _ARITHMETIC for term in terms)
 
         for term in subterms(rule.before):
             self._bind(term)
@@ -150,10 +155,7 @@ class Reading:
 
     def _bind(self, term: Term) -> None:
         """Gives an unknown to each number that the term has as a constant or an attribute."""
-        flat = (
-            part for attribute in term.attrs for part in (attribute if isinstance(attribute, tuple) else [attribute])
-        )
-        for pattern in flat:
+        for pattern in flatten(term.attrs):
             if isinstance(pattern, Number) and pattern.op == "variable" and pattern not in self._bound:
                 name = pattern.args[0]
                 if any(name == other.args[0] for other in self._bound):
@@ -208,7 +210,7 @@ class Reading:
             raise NotImplementedError(f"the solver has no meaning for {term.op} on {types[0]}")
         fields = form_of(term.op).fields
         attrs = tuple(self._attribute(a) if field in _SIMPLEST else a for field, a in zip(fields, term.attrs))
-        validity.append(valid_attributes(term.op, t, types, attrs))
+        validity.append(valid_attributes(term.op, t, types, flatten(attrs)))
         return apply(term.op, t, operands, attrs)
 
     def _attribute(self, pattern: Any) -> Any:
@@ -269,6 +271,8 @@ class Reading:
         value, label = wrap(value, view), f"{name}({self._label(term)})"
         if name not in ("umin", "umax", "smin", "smax", "zeros", "ones"):
             fact = unknown(label, 0, int(Level.LANE) if name == "level" else 1)
+            if name == "total":
+                self._sound.append(implies(fact, defined))
         elif term.op == "number":
             fact = value ^ t.mask if name == "zeros" else value
         else:

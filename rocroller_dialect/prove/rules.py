@@ -9,6 +9,9 @@ from .reading import MalformedRuleError, Reading, Types, assignments
 from .search import Search
 from .smt import Answer
 
+_STEPS = 100_000_000
+"""What z3 may spend on one rule."""
+
 
 class Status(Enum):
     PROVED = "proved"
@@ -54,7 +57,7 @@ def prove(rule: Rule) -> Proof:
 
 
 def _prove(rule: Rule) -> Proof:
-    search, witness = Search(), None
+    search, witness = Search(_STEPS), None
     for types in assignments(rule):
         reading = Reading(rule, types)
         before, after = reading.before, reading.after

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from . import bitvectors, integers, single_bit
 from .exact import FALSE, TRUE, Exact, Model, exact, in_model, negation, rebuild, unknown, walk
-from .smt import Answer, Solver
+from .smt import Answer, OutOfStepsError, Solver
 
 _MOST_VALUES = 201
 
@@ -18,18 +18,17 @@ class Method(NamedTuple):
     """How many shift counts and bit lengths are given each of their values in turn."""
 
 
-_BIT_VECTORS = Method(bitvectors.solve, 1_000_000)
-_SINGLE_BIT = Method(single_bit.solve, 200_000)
-_INTEGERS = Method(integers.solve, 20_000)
-_BY_CASES = Method(integers.solve_by_cases, 50_000)
-_ENUMERATING = _BIT_VECTORS._replace(enumerated=1)
-_FOR_BITS = (_SINGLE_BIT, _BIT_VECTORS, _ENUMERATING, _INTEGERS, _BY_CASES)
-_FOR_PRODUCTS = (_INTEGERS, _BY_CASES, _BIT_VECTORS, _ENUMERATING)
-_LAST_RESORTS = (
-    _BY_CASES._replace(steps=500_000),
-    _BY_CASES._replace(enumerated=1),
-    Method(bitvectors.solve, 20_000_000),
-)
+_BIT_VECTORS = Method(bitvectors.solve, 500_000)
+_INTEGERS = Method(integers.solve, 100_000)
+_BY_CASES = Method(integers.solve_by_cases, 500_000)
+_ENUMERATING = Method(bitvectors.solve, 1_000_000, enumerated=1)
+_METHODS = {
+    "products": (_INTEGERS._replace(steps=10_000), _BY_CASES, _BIT_VECTORS, _ENUMERATING),
+    "shifts": (Method(single_bit.solve, 300_000), _BIT_VECTORS, _ENUMERATING, _BY_CASES),
+    "masks": (_BIT_VECTORS, _INTEGERS, _BY_CASES),
+    "sums": (_INTEGERS, _BIT_VECTORS, _BY_CASES),
+}
+"""By the hardest thing in a problem."""
 
 
 class Problem(NamedTuple):
@@ -40,46 +39,59 @@ class Problem(NamedTuple):
 
 
 class Search:
-    """For a series of like formulas: it remembers its answers, and first tries the method that worked last."""
+    """For a series of like formulas: it remembers its answers, and first tries the method that worked last.
 
-    def __init__(self) -> None:
-        self._solver = Solver()
-        self._answers: dict[Exact, Model | Answer] = {}
-        self._favourites: dict[str, Method] = {}
+    `budget` is the number of z3's steps for them all.
+    """
+
+    def __init__(self, budget: int) -> None:
+        self._solver = Solver(budget)
+        self._last_resorts = (_BY_CASES._replace(enumerated=1), Method(bitvectors.solve, budget // 10))
+        self._answers: dict[Exact, Model | Answer] = {FALSE: Answer.IMPOSSIBLE}
+        self._favourites: dict[tuple[str, str], Method] = {}
 
     def satisfy(self, formula: Exact, kind: str = "") -> Model | Answer:
         """A model is checked by evaluation. Formulas of one `kind` are likely to yield to one method."""
         if formula not in self._answers:
-            self._answers[formula] = self._satisfy(formula, kind)
+            try:
+                self._answers[formula] = self._satisfy(formula, kind)
+            except OutOfStepsError:
+                return Answer.UNKNOWN
         return self._answers[formula]
 
     def _satisfy(self, formula: Exact, kind: str) -> Model | Answer:
         problem = _simplify([formula], {})
         if problem is None:
             return Answer.IMPOSSIBLE
-        if not problem.conditions:
-            return problem.fixed
         nodes = walk(problem.conditions)
-        methods = [*(_FOR_PRODUCTS if any(map(_is_hard_on_bits, nodes)) else _FOR_BITS), *_LAST_RESORTS]
-        for method in sorted(methods, key=lambda method: method != self._favourites.get(kind)):
+        hardest = _hardest(nodes)
+        favourite = self._favourites.get((kind, hardest))
+        for method in sorted([*_METHODS[hardest], *self._last_resorts], key=lambda method: method != favourite):
             if method.enumerated and _count(nodes) is None:
                 continue
             found = self._try(method, problem)
             if found is Answer.IMPOSSIBLE or (isinstance(found, dict) and in_model([formula], found)[formula]):
-                self._favourites[kind] = method
+                self._favourites[kind, hardest] = method
                 return found
         return Answer.UNKNOWN
 
     def _try(self, method: Method, problem: Problem) -> Model | Answer:
         for case in _cases(problem, method.enumerated):
-            found = method.solve(case.conditions, self._solver, method.steps) if case.conditions else {}
+            try:
+                found = method.solve(case.conditions, self._solver, method.steps) if case.conditions else {}
+            except OverflowError:
+                return Answer.UNKNOWN
             if found is not Answer.IMPOSSIBLE:
                 return found if isinstance(found, Answer) else case.fixed | found
         return Answer.IMPOSSIBLE
 
 
-def _is_hard_on_bits(node: Exact) -> bool:
-    return node.op in ("//", "%") or (node.op == "*" and not node.args[1].is_constant)
+def _hardest(nodes: list[Exact]) -> str:
+    by_unknown = {node.op for node in nodes if node.args and not node.args[-1].is_constant}
+    ops = {node.op for node in nodes}
+    if ops & {"//", "%"} or "*" in by_unknown:
+        return "products"
+    return "shifts" if by_unknown & {"<<", ">>"} else "masks" if ops & {"&", "|", "^", ">>", "length"} else "sums"
 
 
 def _count(nodes: list[Exact]) -> Exact | None:

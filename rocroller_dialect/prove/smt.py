@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
+from typing import Any
 
-import z3
+from ..errors import Error
 
 _VALUE = re.compile(r"\(define-fun (\w+) \(\) (?:Int|\(_ BitVec \d+\))\s+(?:\((-) )?([#\d]\w*)\)")
+_STEPS_TO_START = 3000
+"""Charged for each query: z3 does not count reading it."""
 
 
 class Answer(Enum):
@@ -14,27 +17,49 @@ class Answer(Enum):
     UNKNOWN = auto()
 
 
+class OutOfStepsError(Exception):
+    """The solver has spent its budget."""
+
+
+def require_z3() -> Any:
+    try:
+        import z3
+    except ImportError:
+        raise Error("proofs need z3, which is an optional extra: pip install 'rocroller-dialect[prove]'") from None
+    return z3
+
+
 class Solver:
     """Has a context of its own and counts steps, not time, so that the same queries always get the same answers."""
 
-    def __init__(self) -> None:
-        self._context = z3.Context()
+    def __init__(self, budget: int) -> None:
+        self._z3 = require_z3()
+        self._context = self._z3.Context()
+        self._budget, self._spent, self._queries = budget, 0, 0
         self._answers: dict[tuple[str, int], dict[str, int] | Answer] = {}
 
     def check(self, lines: Iterable[str], tactics: tuple[str, ...], steps: int) -> dict[str, int] | Answer:
         """Values for the declared constants under which the assertions hold. No `tactics` is z3's general solver."""
         key = "\n".join(lines), steps
         if key not in self._answers:
-            context = self._context
-            solver = z3.Then(*tactics, ctx=context).solver() if tactics else z3.SimpleSolver(ctx=context)
-            solver.set("rlimit", steps)
-            solver.from_string(key[0])
-            result = solver.check()
-            if result == z3.sat:
-                values = _VALUE.findall(solver.model().sexpr())
-                self._answers[key] = {name: int(sign + digits.replace("#", "0"), 0) for name, sign, digits in values}
-            elif solver.reason_unknown() == "interrupted from keyboard":
-                raise KeyboardInterrupt
-            else:
-                self._answers[key] = Answer.IMPOSSIBLE if result == z3.unsat else Answer.UNKNOWN
+            self._answers[key] = self._ask(key[0], tactics, steps)
         return self._answers[key]
+
+    def _ask(self, text: str, tactics: tuple[str, ...], steps: int) -> dict[str, int] | Answer:
+        z3, left = self._z3, self._budget - self._spent - self._queries * _STEPS_TO_START
+        if left <= 0:
+            raise OutOfStepsError
+        solver = z3.Then(*tactics, ctx=self._context).solver() if tactics else z3.SimpleSolver(ctx=self._context)
+        solver.set("rlimit", min(steps, left, 2**32 - 1))
+        solver.from_string(text)
+        result = solver.check()
+        self._queries += 1
+        self._spent = max(self._spent, getattr(solver.statistics(), "rlimit_count", 0))
+        if result == z3.sat:
+            values = _VALUE.findall(solver.model().sexpr())
+            return {name: int(sign + digits.replace("#", "0"), 0) for name, sign, digits in values}
+        if result == z3.unsat:
+            return Answer.IMPOSSIBLE
+        if solver.reason_unknown() == "interrupted from keyboard":
+            raise KeyboardInterrupt
+        return Answer.UNKNOWN

@@ -1,0 +1,47 @@
+"""`python -m rocroller_dialect.prove [names]`: proves the compiler's rules, and lists those that rest on tests."""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatchcase
+
+from tqdm import tqdm
+
+from ..cli import boundary
+from ..errors import Error, suggest
+from ..rewrites.rule import Rule
+from .catalogue import all_rules
+from .rules import Status, prove
+from .smt import require_z3
+
+
+def _failure(index: int) -> str | None:
+    rule = all_rules()[index]
+    assert isinstance(rule, Rule)
+    proof = prove(rule)
+    return None if proof.status is Status.PROVED else f"{rule.name}: {proof.status.value}: {proof.reason}"
+
+
+def _run() -> int:
+    parser = boundary.ArgumentParser(prog="python -m rocroller_dialect.prove", description="Proves rules with z3.")
+    parser.add_argument("names", nargs="*", default=["*"], help="names of rules, with * as a wildcard (default: all)")
+    patterns, rules = parser.parse_args().names, all_rules()
+    require_z3()
+    for pattern in patterns:
+        if not any(fnmatchcase(rule.name, pattern) for rule in rules):
+            raise Error(f"no rule is named '{pattern}'{suggest(pattern, (rule.name for rule in rules))}")
+    chosen = [i for i, rule in enumerate(rules) if any(fnmatchcase(rule.name, pattern) for pattern in patterns)]
+    provable = [index for index in chosen if isinstance(rules[index], Rule)]
+    plain = [rules[index].name for index in chosen if not isinstance(rules[index], Rule)]
+    with ProcessPoolExecutor() as pool:
+        outcomes = tqdm(pool.map(_failure, provable), total=len(provable), unit="rule", disable=None, leave=False)
+        failures = list(filter(None, outcomes))
+    proved = len(provable) - len(failures)
+    print(f"rules: {len(chosen)}")
+    print(f"proved at every width: {proved} ({100 * proved // len(chosen)}%)")
+    for heading, lines in (("in plain code, resting on tests alone", plain), ("not proved", failures)):
+        print(f"{heading}: {len(lines)}", *lines, sep="\n  ")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(boundary.run(_run))
