@@ -31,7 +31,11 @@ def operations(body: Body, values: dict[Expr, SSAValue] | None = None) -> Iterat
             yield _rewired(expr, values)
         elif expr.op != "constant" or expr in used:
             op = OPERATIONS[expr.op].of([values[arg] for arg in written[expr]], expr.type, expr.attrs)
-            _annotate(op, body.notes.get(expr, _NO_NOTE))
+            note = body.notes.get(expr, _NO_NOTE)
+            for arg in expr.args[len(written[expr]) :]:
+                if arg not in used:
+                    note = note._replace(comments=body.notes.get(arg, _NO_NOTE).comments + note.comments)
+            _annotate(op, note)
             if op.results:
                 values[expr] = op.results[0]
             yield op

@@ -31,6 +31,14 @@ func.func @field_of_field(%x: si32) -> ui32 {
   func.return %r : ui32
 }
 
+// CHECK-LABEL: @always
+// CHECK-NEXT: rrexpr.store %x, %p[%x] {comment = "in bounds"}
+func.func @always(%x: ui32, %p: !rrexpr.ptr<ui32>) {
+  %inside = rrexpr.cmp le, %x, %x {comment = "in bounds"} : ui32
+  rrexpr.store %x, %p[%x] if %inside : !rrexpr.ptr<ui32>, ui32
+  func.return
+}
+
 // CHECK-LABEL: @kept
 // CHECK: rrexpr.add %x, %zero : f32
 // CHECK: rrexpr.div %none, %none : ui32
