@@ -24,14 +24,19 @@ _Pair = tuple[float, float]
 """Seconds for our job, and for the one that it is compared with."""
 
 
-def race(ours: Callable[[], object], theirs: Callable[[], object], calls: int = 1) -> _Pair:
+def race(
+    ours: Callable[[], object],
+    theirs: Callable[[], object],
+    calls: int = 1,
+    clock: Callable[[], float] = time.perf_counter,
+) -> _Pair:
     """The median time of a call. The two take turns, so that they share the machine's moods."""
 
     def seconds(job: Callable[[], object]) -> float:
-        start = time.perf_counter()
+        start = clock()
         for _ in range(calls):
             job()
-        return (time.perf_counter() - start) / calls
+        return (clock() - start) / calls
 
     _warm_up, *times = [(seconds(ours), seconds(theirs)) for _ in range(1 + _ROUNDS)]
     our_times, their_times = zip(*times)
@@ -61,7 +66,10 @@ def pack_time(cases: Sequence[Case], target: str) -> str:
         layout = "<" + "".join(_struct_code(argument.type) for argument in signature.values())
         names = list(signature)
         return race(
-            lambda: pack(arguments), lambda: struct.pack(layout, *[arguments[n] for n in names]), _PACKS_A_ROUND
+            lambda: pack(arguments),
+            lambda: struct.pack(layout, *[arguments[n] for n in names]),
+            _PACKS_A_ROUND,
+            time.process_time,
         )
 
     return _summary("`pack()`", "`struct.pack`", "µs", [times(case) for case in progress(cases, "pack")])

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import time
 import tracemalloc
 from collections.abc import Iterable
 from functools import partial
@@ -78,7 +79,7 @@ def scaling(target: str) -> str:
     for title, texts in progress(list(pairs.items()), "scaling"):
         hard, easy = (partial(rr.compile, text, target=target) for text in texts)
         row = [title]
-        for high, low in (race(hard, easy), [_peak_megabytes(text, target) for text in texts]):
+        for high, low in (race(hard, easy, clock=time.process_time), [_peak_megabytes(text, target) for text in texts]):
             row += [f"{high:.3g} / {low:.3g}", f"{high / low:.2f}"]
         rows.append(row)
     return table(["kernels", "seconds", "ratio", "peak MB", "ratio"], rows)
