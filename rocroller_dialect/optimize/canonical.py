@@ -13,6 +13,7 @@ from ..rewrites.driver import RuleSet
 from ..rewrites.lower_bitfield_combine import LOWER_BITFIELD_COMBINE
 from ..rewrites.lower_unsigned_arithmetic_shift_r import LOWER_UNSIGNED_ASHR
 from ..rewrites.rule import Rule, rewrite
+from ..rewrites.split_bitfield_combine import SPLIT_BUFFER
 from ..rewrites.terms import (
     SIGNED,
     UNSIGNED,
@@ -160,6 +161,7 @@ CANONICAL = RuleSet(
     _without_sign(),
     LOWER_UNSIGNED_ASHR,
     LOWER_BITFIELD_COMBINE,
+    SPLIT_BUFFER,
     _field_as_float,
     _field_of_buffer,
     _byte_address,

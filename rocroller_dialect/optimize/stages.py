@@ -22,6 +22,7 @@ from ..rewrites.simplify import SIMPLIFY
 from ..targets import Target, find_target
 from .canonical import CANONICAL
 from .division import multiply_by_reciprocals
+from .floats import simplify_floats
 from .guards import assume_guards
 from .hoist import hoist, pass_arguments
 from .quotients import QUOTIENTS, chain_quotients
@@ -55,6 +56,7 @@ def optimize(body: Body, target: Target, to_host: bool = True) -> None:
         replace_kernel_args(body)
     clean = Rewriter(_CLEAN)
     clean(body)
+    simplify_floats(body, target)
     assume_guards(body)
     clean(body)
     chain_quotients(body)

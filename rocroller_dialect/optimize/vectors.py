@@ -23,7 +23,7 @@ def _in_words(expr: Expr, word: Type) -> Expr:
 
 def _in_pairs(expr: Expr) -> Expr | None:
     t, amount = expr.type, expr.args[-1]
-    if expr.op in _SHIFTS and amount.type.bits != t.bits or not amount.type.is_vector:
+    if amount.type.bits != t.bits or not amount.type.is_vector:
         amounts = [(amount.element(i) if amount.type.is_vector else amount).convert(t.inner) for i in range(t.count)]
         expr = expr.with_args((expr.args[0], concatenate(amounts, t)))
     return expr if t.count == 2 else _in_words(expr, vector(2, t.inner))

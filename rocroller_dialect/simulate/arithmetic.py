@@ -109,6 +109,8 @@ def approximate(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
             return function(values.astype(np.float64)).astype(np.float16)
         scrambled = bits_of(values).astype(np.uint64) * np.uint64(0x9E37_79B9_7F4A_7C15)
         direction = np.where(scrambled >> 63, 1.0, -1.0)
+        # AMD's IEEE division is right only if the reciprocal of a significand of all ones is correctly rounded.
+        direction[np.abs(np.frexp(values)[0]) == 1 - np.finfo(values.dtype).epsneg] = 0
         if values.dtype == np.float64:
             exact = function(values)
             is_power_of_two = np.abs(np.frexp(exact)[0]) == 0.5
@@ -117,7 +119,7 @@ def approximate(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
         nearest = exact.astype(np.float32)
         # LLVM's 32-bit division works on the hardware, and would not if these reciprocals were that high.
         direction[(values > 2**24) & (values < 2**32)] = -1
-        error = direction * _WORST_F32_ERROR * np.spacing(np.nextafter(nearest, np.float32(0)))
+        error = direction * _WORST_F32_ERROR * np.spacing(np.nextafter(nearest, np.float32(0))) * (nearest != 0)
         return flush(np.where(np.isfinite(nearest) & (nearest != exact), exact + error, exact).astype(np.float32))
 
     return evaluate

@@ -25,6 +25,8 @@ from .converts import conversion_rules
 from .division import division_rules
 from .float_functions import function_rules
 from .merge import merge_accesses
+from .narrow_floats import narrow_six_bit_blocks
+from .pairing import pair_operations
 from .selector import Selector
 from .waves import check_whole_waves, wave_rules
 
@@ -49,9 +51,11 @@ def check_operations(body: Body, allow_registers: bool = False) -> None:
 def select_into(kernel: Kernel, body: Body) -> Selector:
     """Appends the instructions of a body, optimised or not, that reads its arguments by `load_kernarg`."""
     check_whole_waves(body, kernel.target)
+    narrow_six_bit_blocks(body, kernel.target)
     _lowering(kernel.target)(body)
     HIGH_WORDS(body)
     merge_accesses(body)
+    pair_operations(body, kernel.target)
     body.spread_notes()
     selector = Selector(body, kernel)
     selector.run()

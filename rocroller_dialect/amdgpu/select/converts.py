@@ -52,10 +52,15 @@ def _halves(wide: Expr) -> tuple[Expr, Expr]:
     return wide.convert(UI32), (wide.convert(UI64) >> 32).convert(integer(32, wide.type.is_signed))
 
 
+def high_half(word: Expr) -> Expr:
+    """The `bf16` of an `f32` that needs no rounding."""
+    return (word.reinterpret(UI32) >> 16).convert(UI16).reinterpret(BF16)
+
+
 def _integer_to_single(value: Expr, target: Target, sticky: bool = False) -> Expr:
-    if byte := _fitting(value, UI8):
-        if value.level is Level.LANE or not target.has(Feature.SCALAR_FLOAT):
-            return instruction("v_cvt_f32_ubyte0", F32, byte)
+    stays_scalar = value.level < Level.LANE and target.has(Feature.SCALAR_FLOAT)
+    if not stays_scalar and (byte := _fitting(value, UI8)):
+        return instruction("v_cvt_f32_ubyte0", F32, byte)
     word = _fitting(value, UI32, SI32)
     if word is None:
         # The leading word, with a sticky bit, has all that rounding looks at.
@@ -86,6 +91,8 @@ def _from_integer(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
         return high.apply("mul_add", number(2.0**32, F64), low)
     if t is F16 and (half := _fitting(value, SI16) or (None if saturate else _fitting(value, UI16))):
         return _direct(half, F16)
+    if t is BF16 and max(-value.low, value.high) <= 256:
+        return high_half(_integer_to_single(value, target))
     # The other types overflow long before an `f32` has to round.
     return _from_single(_integer_to_single(value, target, sticky=t in (BF16, E8M0)), t, saturate, target)
 
@@ -107,7 +114,7 @@ def _from_single(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
     rounded = bits + (bits >> 16 & 1) + 0x7FFF
     if not has_short_nans(value):
         rounded = select(value.compare("eq", value), rounded, 0xFFFF_FFFF)
-    return (rounded >> 16).convert(UI16).reinterpret(BF16)
+    return high_half(rounded)
 
 
 def _to_single(value: Expr, target: Target) -> Expr:
@@ -129,6 +136,8 @@ def _between_floats(value: Expr, t: Type, saturate: bool, target: Target) -> Exp
     if t is F64:
         double = _direct(_to_single(value, target), F64)
         return _clamped(double, F64) if saturate else double
+    if t is BF16 and value.type.kind is Kind.NARROW_FLOAT and not saturate:
+        return high_half(widen(value, target))
     if value.type is F64 and t is E8M0:  # A positive number must not underflow to zero, which becomes NaN.
         value = select(value.compare("gt", 0), value.apply("max", number(2.0**-127, F64)), value)
     return _from_single(_to_single(value, target), t, saturate, target)

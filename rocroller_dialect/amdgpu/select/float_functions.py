@@ -1,15 +1,16 @@
 """Lowers the float operations that are no single instruction: `bf16` arithmetic, division and the functions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from ...datatypes import BF16, F16, F32, F64, I1, SI32, UI32, UI64, Type
+from ...datatypes import BF16, F16, F32, F64, I1, SI32, UI32, UI64
 from ...graph.expr import Expr, number, select
 from ...rewrites.driver import RuleSet
 from ...rewrites.lower_exponential import LOWER_EXPONENTIAL
 from ...rewrites.rule import Rewrite, rewrite
 from ...targets import Feature, Target
+from .converts import high_half
 from .nans import is_quiet
 from .selector import instruction
 
@@ -41,7 +42,7 @@ def _in_single(expr: Expr) -> Expr | None:
     result = first.apply(expr.op, *others)
     bits = result.reinterpret(UI32)
     if expr.op in ("min", "max", "trunc"):
-        return (bits >> 16).convert(BF16.unsigned).reinterpret(BF16)
+        return high_half(result)
     if expr.op == "mul_add":
         # Rounding twice errs only if the first gives a tie. The product then outweighs the addend, so that
         # `lost` is exact, and says to which side the tie must be broken.
@@ -102,7 +103,7 @@ def _double_root(x: Expr, inverse: bool) -> Expr:
     return select(x.compare("eq", 0) | x.compare("eq", number(math.inf, F64)), estimate if inverse else x, refined)
 
 
-_ON_DOUBLES = {
+_ON_DOUBLES: dict[str, Callable[[Expr], Expr]] = {
     "exp2": _double_exp2,
     "log2": _double_log2,
     "sqrt": lambda x: _double_root(x, inverse=False),
@@ -126,9 +127,18 @@ def _function(expr: Expr) -> Expr | None:
     return result.apply(op, select(is_tiny, number(amount, t), int(op == "mul")))
 
 
+@rewrite("float-negate-the-constant", "mul", "mul_add")
+def _negate_the_constant(expr: Expr) -> Expr | None:
+    """An instruction with no source modifier has room for a literal, and can be half of a pair."""
+    a, b, *addend = expr.args
+    if a.op != "neg" or b.value is None or not expr.type.is_float:
+        return None
+    return expr.with_args((a.args[0], -b, *addend))
+
+
 def quieted(value: Expr, target: Target) -> Expr:
     """Fit for `min` and `max`, which on some targets return a signalling NaN rather than the other operand."""
-    t: Type = value.type
+    t = value.type
     if target.has(Feature.GFX12_ENCODING) or t not in (F16, F32, F64) or is_quiet(value):
         return value
     return instruction(f"v_max_{t}", t, value, value)
@@ -140,4 +150,4 @@ def function_rules(target: Target) -> RuleSet:
         return expr.with_args(quieted(arg, target) for arg in expr.args)
 
     quieting = Rewrite("float-quiet-operands", ("min", "max"), quiet_operands)
-    return RuleSet(LOWER_EXPONENTIAL, _in_single, _divide, _function, quieting)
+    return RuleSet(LOWER_EXPONENTIAL, _in_single, _divide, _function, _negate_the_constant, quieting)

@@ -7,11 +7,11 @@ in a `v_fma_mix*`. Uniform values stay on the scalar unit where it has floats.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...datatypes import F16, F32, F64, I1
+from ...datatypes import F16, F32, F64, I1, SI8, UI8
 from ...graph.expr import Expr, bare, number
 from ...targets import Feature
 from ..constants import inline_name, literal
-from ..machine import ABS, NEG, Modified, Modifier, Register
+from ..machine import ABS, NEG, Modified, Modifier, Register, sign_extended
 from ..opcodes import OPCODES, Trait, available, cycles
 from .integers import FIELD_NAMES, binary, extract
 from .narrow_floats import LOW_BITS
@@ -41,6 +41,8 @@ def _modified(word: Word, flags: int) -> Word | Modified:
 
 def _source(s: Selector, e: Expr) -> Word | Modified:
     plain, flags = unsigned(e)
+    if plain.value is not None and flags == NEG:
+        return plain.value ^ 1 << e.type.bits - 1
     return _modified(s.operand(plain), flags)
 
 
@@ -66,6 +68,16 @@ def _on_scalar_unit(s: Selector, mnemonic: str, args: Sequence[Expr]) -> Registe
     return None
 
 
+def _sub_word(s: Selector, e: Expr) -> tuple[Word | Modified, str]:
+    """An operand as SDWA reads it: a byte or a half of a word where that saves taking it out, else a whole one."""
+    for t in (UI8, SI8) if e.type.is_integer else ():
+        word, offset = s.field(e, 8)
+        if t.min <= e.low and e.high <= t.max and offset % 8 == 0 and isinstance(word, Register):
+            return sign_extended(word) if t.is_signed else word, FIELD_NAMES[offset, 8]
+    word, is_high = half(s, e) if e.type.bits == 16 else (0, 0)
+    return (word, "WORD_1") if is_high else (s.word(e), "DWORD")
+
+
 def _operate(s: Selector, mnemonic: str, args: Sequence[Expr]) -> list[Register]:
     """One vector instruction, which reads its operands where and as they are if it can."""
     opcode = OPCODES[mnemonic]
@@ -74,10 +86,9 @@ def _operate(s: Selector, mnemonic: str, args: Sequence[Expr]) -> list[Register]
     kinds = opcode.operands
     operands = [_source(s, arg) if kind.number[0] == "f" else s.operand(arg) for arg, kind in zip(args, kinds)]
     if s.has(Feature.SDWA) and opcode.has(Trait.SDWA) and not any(isinstance(o, Modified) for o in operands):
-        halves = [half(s, arg) if arg.type.bits == 16 else (s.word(arg), 0) for arg in args]
-        if any(is_high for _, is_high in halves) and all(isinstance(word, Register) for word, _ in halves):
-            selectors = {f"src{i}_sel": "WORD_1" if is_high else "DWORD" for i, (_, is_high) in enumerate(halves)}
-            return s.emit_with(mnemonic, [word for word, _ in halves], selectors)
+        sources, names = zip(*(_sub_word(s, arg) for arg in args))
+        if set(names) != {"DWORD"} and not any(isinstance(source, int) for source in sources):
+            return s.emit_with(mnemonic, sources, {f"src{index}_sel": name for index, name in enumerate(names)})
     return s.emit_all(mnemonic, *operands)
 
 
@@ -185,7 +196,7 @@ _SPECIAL: dict[str, Callable[[Selector, Expr], Value]] = {
 def _instruction(s: Selector, e: Expr) -> Value:
     mnemonic, *modifiers = e.attrs
     count = len(OPCODES[mnemonic].operands)
-    if modifiers or e.args[count:]:
+    if modifiers or (e.args[count:] and mnemonic not in _SPECIAL):
         old = s.operand(e.args[count]) if e.args[count:] else None
         return s.emit_with(mnemonic, map(s.operand, e.args[:count]), dict(modifiers), old)[0]
     if scalar := _on_scalar_unit(s, mnemonic, e.args):
@@ -229,8 +240,7 @@ def _arithmetic(s: Selector, e: Expr) -> Value:
     if t is F64 and e.op == "mul_add" and (accumulated := _accumulate_with_literal(s, e)):
         return accumulated
     if t is F64 and e.op == "sub":
-        plain, flags = unsigned(e.args[1])
-        return s.emit("v_add_f64", _source(s, e.args[0]), _modified(s.operand(plain), flags ^ NEG))
+        return _operate(s, "v_add_f64", (e.args[0], -e.args[1]))[0]
     return _operate(s, mnemonic, e.args)[0]
 
 

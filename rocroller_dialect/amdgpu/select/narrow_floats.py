@@ -2,11 +2,29 @@
 
 import math
 
-from ...datatypes import BF6, BF8, BF8_FNUZ, E8M0, F16, F32, FP4, FP6, FP8, FP8_FNUZ, UI8, UI16, UI32, Type, vector
-from ...graph.expr import Expr, constant, number, select
+from ...datatypes import (
+    BF6,
+    BF8,
+    BF8_FNUZ,
+    BF16,
+    E8M0,
+    F16,
+    F32,
+    FP4,
+    FP6,
+    FP8,
+    FP8_FNUZ,
+    UI8,
+    UI16,
+    UI32,
+    Type,
+    vector,
+)
+from ...graph.body import Body
+from ...graph.expr import Expr, concatenate, constant, number, select
 from ...semantics.floats import FORMATS
 from ...targets import Feature, Target
-from .selector import instruction
+from .selector import instruction, locate, word_at
 
 _BYTE_NAMES = {"fnuz": {FP8_FNUZ: "fp8", BF8_FNUZ: "bf8"}, "ocp": {FP8: "fp8", BF8: "bf8"}, None: {}}
 SIX_BIT_NAMES = {FP6: "fp6", BF6: "bf6"}
@@ -35,6 +53,16 @@ def _from_code(code: Expr, t: Type) -> Expr:
     return code.convert(UI8).reinterpret(t) if t.bits == 8 else instruction(LOW_BITS, t, code)
 
 
+def _widen_nibble(value: Expr) -> Expr:
+    """The instruction converts both halves of any byte of a word, so neighbours share it."""
+    source, offset = locate(value, 4)
+    word = None if offset % 4 else word_at(source, offset)
+    place = offset % 32 // 4 if word else 0
+    selector = (place >> 1 & 1, place >> 2, 0)
+    pair = instruction("v_cvt_scalef32_pk_f32_fp4", vector(2, F32), word or value, UNSCALED, op_sel=selector)
+    return pair.element(place & 1)
+
+
 def widen(value: Expr, target: Target) -> Expr:
     """A narrow float as an `f32`."""
     t = value.type
@@ -42,7 +70,7 @@ def widen(value: Expr, target: Target) -> Expr:
         return instruction(f"v_cvt_f32_{name}", F32, value)
     if target.has(Feature.SCALED_CONVERTS):
         if t is FP4:
-            return instruction("v_cvt_scalef32_pk_f32_fp4", vector(2, F32), value, UNSCALED).element(0)
+            return _widen_nibble(value)
         if t in SIX_BIT_NAMES and value.op == "element" and value.args[0].type.count == 32:
             mnemonic = f"v_cvt_scalef32_pk32_f32_{SIX_BIT_NAMES[t]}"
             return instruction(mnemonic, vector(32, F32), value.args[0], UNSCALED).element(value.attrs[0])
@@ -81,6 +109,23 @@ def narrow(value: Expr, t: Type, target: Target) -> Expr:
     anchor = constant((least_normal + dropped) << _FRACTION_BITS, F32)
     subnormal = (value.apply("abs") + anchor).reinterpret(UI32) - anchor.reinterpret(UI32)
     return _finish(select(magnitude.compare("lt", least_normal << _FRACTION_BITS), subnormal, normal), value, t)
+
+
+def narrow_six_bit_blocks(body: Body, target: Target) -> None:
+    """The instruction for 6-bit floats converts 32 at once, so it must be found before they are lowered one by one."""
+
+    def block(whole: Expr) -> Expr | None:
+        t = whole.args[0].type if whole.op == "concatenate" and len(whole.args) == 32 else F32
+        if t not in SIX_BIT_NAMES or any(part.op != "convert" or part.type is not t for part in whole.args):
+            return None
+        if not all(part.args[0].type in (F16, BF16, F32) for part in whole.args):
+            return None
+        values = [without_nan(part.args[0].convert(F32)) for part in whole.args]
+        even, odd = (concatenate(values[start::2], vector(16, F32)) for start in (0, 1))
+        return instruction(f"v_cvt_scalef32_2xpk16_{SIX_BIT_NAMES[t]}_f32", whole.type, even, odd, UNSCALED)
+
+    if target.has(Feature.SCALED_CONVERTS) and any(expr.type in SIX_BIT_NAMES for expr in body.nodes()):
+        body.map(block)
 
 
 def narrow_stochastically(value: Expr, seed: Expr, t: Type, target: Target) -> Expr:

@@ -31,9 +31,8 @@ class _Pair(NamedTuple):
     signs: tuple[int, ...] = (0, 0)
 
 
-def _in_a_pair(s: Selector, e: Expr) -> tuple[Word, int]:
+def _in_a_pair(s: Selector, word: Word) -> tuple[Word, int]:
     """Two registers of which one holds an `f32`, and which."""
-    word = s.word(e)
     if isinstance(word, Register) and (start := word.start & ~1) + 2 <= word.whole.width:
         return word.whole.slice(start, 2), word.start & 1
     if word == 0:
@@ -48,14 +47,21 @@ def _pair(s: Selector, e: Expr) -> _Pair:
     (low, high), signs = zip(*map(unsigned, whole.args))
     if any(flags & ABS for flags in signs):
         return _Pair(s.operand(e))
-    if t is F32 and low is high:
-        operand, part = _in_a_pair(s, low)
-        return _Pair(operand, (part, part), signs)
     if t is F32:
-        return _Pair(s.operand((s.word(low), s.word(high))), signs=signs)
-    (first, first_part), (second, second_part) = half(s, low), half(s, high)
-    is_one_word = first is second and isinstance(first, Register)
-    return _Pair(first, (first_part, second_part), signs) if is_one_word else _Pair(s.operand(e))
+        (first, first_part), (second, second_part) = (_in_a_pair(s, s.word(value)) for value in (low, high))
+        if first is not second and low is not high:
+            return _Pair(s.operand((s.word(low), s.word(high))), signs=signs)
+    else:
+        (first, first_part), (second, second_part) = half(s, low), half(s, high)
+        if first is not second or not isinstance(first, Register):
+            return _Pair(s.operand(e))
+    return _Pair(first, (first_part, second_part), signs)
+
+
+def _may_swap(s: Selector, e: Expr) -> bool:
+    """Whether nobody needs the two `f32` of a result in order: a packed instruction reads them either way."""
+    wholes = [whole for element in s.users[e] for whole in s.users.get(element, ()) if whole.op == "concatenate"]
+    return all(user.op in _ON_FLOATS for whole in wholes for user in s.users[whole])
 
 
 @selects("vector", *_ON_INTEGERS)
@@ -70,7 +76,12 @@ def _packed(s: Selector, e: Expr) -> Value:
         name = name.replace("?", "i" if t.is_signed else "u")
         if "rev" in name:
             pairs.reverse()
+    # The next instruction must wait if the high result reads the first operand's high part.
+    swaps = t is F32 and s.target.wait_states.forwarding > 0 and pairs[0].parts == (0, 1) and _may_swap(s, e)
+    if swaps:
+        pairs = [_Pair(pair.operand, pair.parts[::-1], pair.signs[::-1]) for pair in pairs]
     operands, parts, signs = zip(*pairs)
     columns = zip(("op_sel", "op_sel_hi", "neg_lo", "neg_hi"), (*zip(*parts), *zip(*signs)), (0, 1, 0, 0))
     modifiers: dict[str, Modifier] = {key: bits for key, bits, default in columns if set(bits) != {default}}
-    return s.emit_with(f"v_pk_{name}", operands, modifiers)[0]
+    [result] = s.emit_with(f"v_pk_{name}", operands, modifiers)
+    return tuple(result.words()[::-1]) if swaps else result

@@ -9,7 +9,7 @@ A value narrower than 32 bits has junk above it, unless `extension` says otherwi
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from ...datatypes import I1, Kind, Type
+from ...datatypes import I1, UI32, Kind, Type, integer, vector
 from ...errors import Error, UnsupportedError
 from ...graph.body import Body
 from ...graph.expr import TRUE, Expr, bare, is_copy, node
@@ -66,6 +66,8 @@ def locate(expr: Expr, width: int) -> tuple[Expr, int]:
             step = 0 if inner.args[0].type.bits >= offset + width else None
         elif inner.op in ("lshr", "ashr") and inner.type.is_integer:
             step = inner.args[1].value and inner.args[1].value % inner.type.bits
+        elif inner.op == "shl" and inner.type.is_integer and inner.args[1].value is not None:
+            step = -amount if (amount := inner.args[1].value % inner.type.bits) <= offset else None
         elif inner.op == "and" and inner.type.is_integer and inner.type is not I1:
             step = 0 if not ~(inner.args[1].value or 0) >> offset & (1 << width) - 1 else None
         else:
@@ -75,6 +77,18 @@ def locate(expr: Expr, width: int) -> tuple[Expr, int]:
         if offset + step + width > inner.args[0].type.bits or offset + width > inner.type.bits:
             return inner, offset
         source, offset = inner.args[0], offset + step
+
+
+def word_at(source: Expr, offset: int) -> Expr | None:
+    """The word of a value that holds the bit at `offset`, if an integer type can name it."""
+    bits = source.type.bits
+    if bits in (8, 16, 32):
+        return source.reinterpret(integer(bits, signed=False)).convert(UI32)
+    return None if bits % 32 else source.reinterpret(vector(bits // 32, UI32)).element(offset // 32)
+
+
+def _is_stored(value: Expr, user: Expr) -> bool:
+    return user.op == "store" and bare(user.args[0]) is value
 
 
 class Choice(NamedTuple):
@@ -196,11 +210,9 @@ class Selector:
     def ends_in_vgprs(self, expr: Expr) -> bool:
         """Whether every user needs a uniform value in VGPRs, so that it may as well be computed there."""
         return all(
-            (user.op == "store" and bare(user.args[0]) is expr)
-            or (
-                user.op == "concatenate"
-                and all(outer.op == "store" and bare(outer.args[0]) is user for outer in self.users.get(user, ()))
-            )
+            _is_stored(expr, user)
+            or (user.op == "concatenate" and user.level is Level.LANE and user.type.bits == 32 * len(user.args))
+            or (user.op == "concatenate" and all(_is_stored(user, outer) for outer in self.users.get(user, ())))
             for user in self.users.get(expr, ())
         )
 
