@@ -1,16 +1,18 @@
 """Each example gives NumPy's answer under rr-run, and LLVM assembles it."""
 
 import runpy
+import sys
 
 import ml_dtypes
 import numpy as np
 import pytest
-from support.kernels import ROOT
+from support.kernels import ROOT, launches
 from support.tools import assemble
 
 import rocroller_dialect as rr
 from rocroller_dialect import builder as rb
 from rocroller_dialect.cli.run import main
+from rocroller_dialect.simulate import read_assembly
 from rocroller_dialect.targets import TARGETS
 
 every_target = pytest.mark.parametrize("target", TARGETS)
@@ -42,12 +44,21 @@ def rr_run(tmp_path, capsys):
 
 
 def instructions(source):
-    lines = rr.compile(source, target="gfx942").assembly.splitlines()
-    return [code for line in lines if (code := line.partition(";")[0].partition("//")[0].strip())]
+    return [line.text for line in read_assembly(rr.compile(source, target="gfx942").assembly).code]
 
 
 def test_the_builder_s_transpose_gives_the_instructions_of_the_text():
     assert instructions(example("transpose")().module()) == instructions((ROOT / "examples/transpose.mlir").read_text())
+
+
+@pytest.mark.parametrize("command", ["transpose", "softmax", "rmsnorm gfx950", "top2 gfx1201", "gemm gfx950 mxfp4"])
+def test_each_prints_a_kernel_with_a_sound_launch(command, monkeypatch, capsys, tmp_path):
+    name, *options = command.split()
+    monkeypatch.setattr(sys, "argv", [name, *options])
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
+    (tmp_path / "k.mlir").write_text(capsys.readouterr().out)
+    runner, [launch] = launches(tmp_path / "k.mlir", *options[:1])
+    assert all(buffer.data.any() for buffer in runner.evaluate(launch).values())
 
 
 @every_target

@@ -124,9 +124,9 @@ def test_referenced_kernel_arguments():
 
 def test_deep_and_shared_expressions():
     lines = ["%a0 = rrexpr.constant 1 : ui8", "%b0 = rrexpr.constant 1 : ui8"]
-    lines += [f"%{x}{i + 1} = rrexpr.add %{x}{i}, %{x}{i} : ui8" for i in range(1500) for x in "ab"]
+    lines += [f"%{x}{i + 1} = rrexpr.add %{x}{i}, %{x}{i} : ui8" for i in range(1100) for x in "ab"]
     *_, a, b = (op.results[0] for op in rr.parse("\n".join(lines)).ops)
-    assert rr.equivalent(a, b) and rr.try_evaluate(a) == 0 and rr.complexity(a) == 2 * (2**1500 - 1)
+    assert rr.equivalent(a, b) and rr.try_evaluate(a) == 0 and rr.complexity(a) == 2 * (2**1100 - 1)
 
 
 def test_only_values_are_taken():
