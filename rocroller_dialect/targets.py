@@ -125,6 +125,11 @@ class Target:
         return feature in self.features
 
     @property
+    def has_fast_doubles(self) -> bool:
+        """Whether `f64` arithmetic issues as fast as any other."""
+        return Rate.DOUBLE not in self.cycles
+
+    @property
     def mask_words(self) -> int:
         """The SGPRs that a lane mask fills."""
         return self.wave_size // 32

@@ -157,12 +157,12 @@ class Body:
                     comments = comments + inner if comments else inner
             comments += old_notes[old].comments if old in old_notes else ()
             new = images.get(old, old)
-            if comments and new in live:
+            if comments and new in live and new in self.notes:
                 gathered.setdefault(new, []).extend(comments)
             elif comments:
                 homeless[old] = comments
         for new, comments in gathered.items():
-            self.notes[new] = self.notes.get(new, Note())._replace(comments=tuple(dict.fromkeys(comments)))
+            self.notes[new] = self.notes[new]._replace(comments=tuple(dict.fromkeys(comments)))
 
     def schedule(self) -> list[Expr]:
         """The live nodes in an order that keeps the meaning, and keeps the source's order where it can."""

@@ -122,6 +122,15 @@ def _signed() -> Iterator[Rule]:
     yield Rule("div-signed-word", x / y, quotient * sign, terms.level(y) == int(Level.LAUNCH), on=(SI32,))
 
 
+def _wide() -> Iterator[Rule]:
+    """With a spare bit in the dividend, half of rocRoller's multiplier will do, and that fits 64 bits."""
+    magic, log = apply("magic_multiple", y), bit_width(y - 1)
+    multiplier = lshr(magic, 1) + (magic & 1) + 2**63
+    spare = high(x) < 2**63
+    yield Rule("div-wide-mul-hi", x / y, lshr(_mul_hi(x, multiplier), log - 1), spare & (low(y) > 1), on=(UI64,))
+    yield Rule("div-wide-doubled", x / y, lshr(_mul_hi(shl(x, 1), multiplier), log), spare, on=(UI64,))
+
+
 def _wide_remainder() -> Iterator[Rule]:
     """Barrett's: the estimate of the quotient is at most one short."""
     rest = x - _mul_hi(x, typed(MAX, T) / y) * y
@@ -166,7 +175,7 @@ def _as_f64(value: Expr) -> Expr:
 
 SHORT_PRODUCTS = RuleSet(_short_products())
 THROUGH_F64 = RuleSet(_through_f64)
-PRODUCTS = RuleSet(_by_constants(), _by_launch_values(), _signed(), FAST_DIVISION)
+PRODUCTS = RuleSet(_by_constants(), _by_launch_values(), _signed(), _wide(), FAST_DIVISION)
 WIDE_REMAINDER = RuleSet(_wide_remainder())
 
 
@@ -177,7 +186,7 @@ def _methods(fast_doubles: bool, slow_products: bool) -> RuleSet:
 
 def multiply_by_reciprocals(body: Body, target: Target, clean: Rewriter) -> None:
     """Replaces each quotient and remainder whose divisor the host knows. `clean` tidies what they become."""
-    fast_doubles, slow_products = Rate.DOUBLE not in target.cycles, Rate.MULTIPLY in target.cycles
+    fast_doubles, slow_products = target.has_fast_doubles, Rate.MULTIPLY in target.cycles
     quotients = {expr.args for expr in body.nodes() if expr.op == "div"}
     images: dict[Expr, Expr] = {}
 

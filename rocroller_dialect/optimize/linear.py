@@ -193,12 +193,16 @@ def build(form: Form, t: Type, rest_last: bool = False) -> Expr:
     """
     factors = coefficients(form, t)
     rest = factors.pop(None, None)
+    opposites = coefficients(added({}, variable_part(form), t, -1), t) if len(factors) > 1 else {}
     groups: dict[tuple[Level, Expr, Expr | None], Expr] = {}
     for atom, factor in factors.items():
         assert atom is not None
         shares_factor = t is UI32 and factor.value not in (1, t.mask)
         key = atom.level, factor, None if shares_factor else atom
-        groups[key] = groups[key] + atom if key in groups else atom
+        if key not in groups and shares_factor and (other := (atom.level, opposites.get(atom, factor), None)) in groups:
+            groups[other] -= atom
+        else:
+            groups[key] = groups[key] + atom if key in groups else atom
 
     def rank(key: tuple[Level, Expr, Expr | None]) -> tuple[int, int]:
         level, factor = key[0], key[1].value

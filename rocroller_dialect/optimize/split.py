@@ -80,6 +80,7 @@ def _halves() -> Iterator[Rule]:
     yield Rule("high-of-long-shl", lshr(left, 32), _wide(shl(_low(x), n - 32)), n >= 32)
     funnel = shl(_high(x), n) | lshr(_low(x), 32 - n)
     yield Rule("high-of-shl", lshr(left, 32), _wide(funnel), (n > 0) & (n < 32) & (_per_lane(x) | (umax(x) < 2**32)))
+    yield Rule("lshr-of-word", lshr(_wide(a), n), _wide(lshr(a, n)), n < 32)
     yield Rule("low-of-shl-of-word", _low(shl(_wide(a), n)), shl(a, n), n < 32)
     funnel = lshr(_low(x), n) | shl(_high(x), 32 - n)
     yield Rule("low-of-lshr", convert(right, U), convert(funnel, U), (n > 0) & (n < 32) & _per_lane(x), domains=words)
@@ -99,7 +100,9 @@ def _logic() -> Iterator[Rule]:
     yield Rule("split-not", ~x, _pair(~_low(x), ~_high(x)), _per_lane(x))
     # A pointer never counts, since a sum with one must stay a sum to become an address.
     apart = ((umax(x) | umax(y)) < 2**63) & ((_possible(x) & _possible(y)) == 0)
-    yield Rule("sum-without-carries", (total := x + y), x | y, _per_lane(total) & apart)
+    yield Rule(
+        "sum-without-carries", (total := x + y), _pair(_low(x) + _low(y), _high(x) + _high(y)), _per_lane(total) & apart
+    )
 
 
 def _high_word_decides() -> Iterator[Rule]:

@@ -90,7 +90,7 @@ def divider(t, dividend_range, divisor, target, ops=("div", "rem")):
     )
     runner = Runner(kernel(f"{clamped('x', t, dividend_range)}\n{divisor}{results}", LANES), target)
 
-    def check(xs, ds, **args):
+    def check(xs, ds, /, **args):
         args |= {"xs": np.array(xs, dtype(t)), **dict.fromkeys(ops, f"zeros:{LANES}")}
         buffers = runner.run(runner.prepare(args, 1)).buffers
         for op in ops:

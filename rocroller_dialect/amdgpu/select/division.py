@@ -12,7 +12,7 @@ from ...graph.expr import Expr, concatenate, number, select, with_range_of
 from ...operators import Level
 from ...rewrites.driver import RuleSet
 from ...rewrites.rule import Rewrite
-from ...targets import Rate, Target
+from ...targets import Feature, Target
 from .selector import instruction
 
 _SMALL = 2**21
@@ -33,6 +33,11 @@ _DOUBLE = _Estimator(F64, 42, 1 - 2.0**-44)
 
 def _fma(a: Expr, b: Expr | float, c: Expr | float) -> Expr:
     return a.apply("mul_add", *(x if isinstance(x, Expr) else number(x, a.type) for x in (b, c)))
+
+
+def _reciprocal(divisor: Expr, target: Target) -> Expr:
+    is_scalar = divisor.level <= Level.UNIFORM and target.has(Feature.SCALAR_FLOAT)
+    return instruction("v_s_rcp_f32" if is_scalar else "v_rcp_iflag_f32", F32, divisor)
 
 
 def _refined_reciprocal(divisor: Expr, scale: float) -> Expr:
@@ -58,13 +63,14 @@ def _digit(estimate: Expr, bound: int, t: Type) -> tuple[Expr, int, int]:
     return high.assume(0, bound >> shift).convert(t), shift, 1 << shift
 
 
-def _unsigned(dividend: Expr, divisor: Expr, estimator: _Estimator) -> tuple[Expr, Expr]:
+def _unsigned(dividend: Expr, divisor: Expr, target: Target) -> tuple[Expr, Expr]:
     """Takes away an underestimate of the quotient until at most one divisor is left."""
+    estimator = _DOUBLE if target.has_fast_doubles else _SINGLE
     t, real = dividend.type, _as_float(divisor, estimator.type)
     if estimator.type is F64:
         reciprocal = _refined_reciprocal(real, estimator.bias)
     else:
-        reciprocal = instruction("v_rcp_iflag_f32", F32, real) * number(estimator.bias, F32)
+        reciprocal = _reciprocal(real, target) * number(estimator.bias, F32)
     # The remainder is always below `bound + 1` divisors.
     quotient, rest, bound = dividend.like(0), dividend, dividend.high // max(divisor.low, 1)
     while bound > 1:
@@ -76,32 +82,30 @@ def _unsigned(dividend: Expr, divisor: Expr, estimator: _Estimator) -> tuple[Exp
     return quotient + is_short.convert(t), reduced
 
 
-def _word_quotient(dividend: Expr, divisor: Expr, fast_doubles: bool) -> Expr | None:
+def _word_quotient(dividend: Expr, divisor: Expr, target: Target) -> Expr | None:
     """The quotient in one step, where a float has bits to spare."""
     t = dividend.type
-    if t.bits == 32 and fast_doubles:
+    if t.bits == 32 and target.has_fast_doubles:
         product = dividend.convert(F64) * _refined_reciprocal(divisor.convert(F64), 1 + 2.0**-40)
         if t.is_signed and dividend.low == t.min and divisor.low <= -1 <= divisor.high:
             # The conversion would saturate MIN / -1. This sum has the integer in its low bits, and so wraps.
             return (product.apply("trunc") + number(1.5 * 2**52, F64)).reinterpret(UI64).convert(t)
         return product.convert(t)
     if t is UI32 and dividend.high < _SMALL:
-        reciprocal = instruction("v_rcp_iflag_f32", F32, divisor.convert(F32))
+        reciprocal = _reciprocal(divisor.convert(F32), target)
         return ((dividend.convert(F32) + number(0.5, F32)) * reciprocal).convert(t)
     return None
 
 
-def _divide(expr: Expr, fast_doubles: bool) -> Expr | None:
+def _divide(expr: Expr, target: Target) -> Expr | None:
     (dividend, divisor), t = expr.args, expr.type
     if t not in (UI32, SI32, UI64, SI64):
         return None
-    if quotient := _word_quotient(dividend, divisor, fast_doubles):
-        if not fast_doubles and quotient.level <= Level.UNIFORM:
-            quotient = quotient.apply("to_scalar")
+    if quotient := _word_quotient(dividend, divisor, target):
         quotient = with_range_of(quotient, dividend / divisor)
         return quotient if expr.op == "div" else with_range_of(dividend + quotient * -divisor, expr)
     if not t.is_signed:
-        return with_range_of(_unsigned(dividend, divisor, _DOUBLE if fast_doubles else _SINGLE)[expr.op == "rem"], expr)
+        return with_range_of(_unsigned(dividend, divisor, target)[expr.op == "rem"], expr)
     sizes = [value.apply("abs").convert(t.unsigned) for value in expr.args]
     sign = (dividend if expr.op == "rem" else dividend ^ divisor) >> (t.bits - 1)
     if expr.op == "div" and dividend.low >= 0:
@@ -111,5 +115,4 @@ def _divide(expr: Expr, fast_doubles: bool) -> Expr | None:
 
 @cache
 def division_rules(target: Target) -> RuleSet:
-    fast_doubles = Rate.DOUBLE not in target.cycles
-    return RuleSet(Rewrite("div-on-the-gpu", ("div", "rem"), lambda expr: _divide(expr, fast_doubles)))
+    return RuleSet(Rewrite("div-on-the-gpu", ("div", "rem"), lambda expr: _divide(expr, target)))
