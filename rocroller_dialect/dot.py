@@ -62,7 +62,8 @@ class _Drawing:
         self._module = module
         self._names: dict[Operation | SSAValue, str] = {}
         self._edges: list[str] = []
-        self._arguments: dict[str, str] = {}
+        self._arguments: dict[str | int, str] = {}
+        """The node that defines each kernel argument, by name and by offset."""
 
     def lines(self) -> Iterator[str]:
         yield "digraph rrexpr {"
@@ -101,11 +102,11 @@ class _Drawing:
             source = self._name(operand.owner if isinstance(operand.owner, Operation) else operand)
             self._edges.append(f"  {source} -> {name}{f' [label={position}]' if is_ordered else ''};")
         if isinstance(op, ExpressionOp):
-            levels = [lifter.value(value).level for value in op.results or op.operands]
-            fill = f', fillcolor="{_COLOURS[max(op.OPERATOR.level if not op.results else Level.CONSTANT, *levels)][1]}"'
+            level = max(lifter.value(value).level for value in op.results or op.operands)
+            fill = f', fillcolor="{_COLOURS[level if op.results else max(level, op.OPERATOR.level)][1]}"'
             if op.OPERATOR.name == "define_arg":
-                self._arguments[op.attrs[0]] = name
-            elif op.OPERATOR.name == "kernel_arg" and op.attrs[0] in self._arguments:
+                self._arguments.update(dict.fromkeys(op.attrs, name))
+            elif op.OPERATOR.name in ("kernel_arg", "load_kernarg") and op.attrs[0] in self._arguments:
                 self._edges.append(f"  {self._arguments[op.attrs[0]]} -> {name} [style=dashed];")
         label = _quoted(_summary(op), *map(_caption, op.results), text_of(op.attributes.get("comment")) or "")
         return f"{name} [label={label}{fill}];"

@@ -47,7 +47,7 @@ class OptDriver(xDSLOptMain):
         self._target = self._choose_target()
 
     def _choose_frontend(self) -> Frontend:
-        suffix = PurePath(self._path).suffix.removeprefix(".")
+        suffix = PurePath(self._path).suffix.removeprefix(".").lower()
         implied = suffix if suffix in self.available_frontends else _FRONTEND_BY_SUFFIX.get(suffix, "mlir")
         return build_one(self.args.frontend or implied, "input format", installed().all_frontends)
 

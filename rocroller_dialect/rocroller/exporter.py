@@ -58,7 +58,11 @@ def _results(function: func.FuncOp) -> Iterator[tuple[str, Expr, Body]]:
 
 
 def _functions(functions: list[func.FuncOp], writer: Writer) -> Tree:
-    results = {name: (value, body) for function in functions for name, value, body in _results(function)}
+    results: dict[str, tuple[Expr, Body]] = {}
+    for name, value, body in (result for function in functions for result in _results(function)):
+        if name in results:
+            raise Error(f"two results would be named '{name}'", body.place(body.roots[0]))
+        results[name] = value, body
     trees = {name: writer.tree(value, body) for name, (value, body) in results.items()}
     if len(trees) == 1:
         return next(iter(trees.values()))

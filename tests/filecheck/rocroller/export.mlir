@@ -44,3 +44,12 @@ func.func @f(%x: f32) -> f32 {
 }
 // CHECK:      error: cannot export this: a function may hold only expressions
 // CHECK-NEXT: %r = math.sin %x : f32
+
+// -----
+func.func @f(%x: f32) -> (f32, f32) {
+  return %x, %x : f32, f32
+}
+func.func @f_1(%x: f32) -> f32 {
+  return %x : f32
+}
+// CHECK: error: two results would be named 'f_1'
