@@ -1,0 +1,1 @@
+"""The differential fuzzer: `python -m tools.fuzz --help`."""

@@ -1,0 +1,166 @@
+"""A kernel under construction. It knows its launch, so it can ask what a value is in each work-item."""
+
+from math import prod
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+
+from rocroller_dialect.datatypes import I1, SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
+from rocroller_dialect.graph.body import LARGEST_GRID, Body, Kernel, Note
+from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, postorder
+from rocroller_dialect.lanes.kernel import evaluate_kernel
+from rocroller_dialect.lanes.memory import Buffer
+from rocroller_dialect.lanes.value import Value
+from rocroller_dialect.runner.buffers import as_bytes
+from rocroller_dialect.targets import Target
+
+from . import values
+
+Item = TypeVar("Item")
+WORDS = (UI32, UI32, UI32, SI32, SI32, UI64, SI64)
+"""The types of index arithmetic, by how common they are."""
+_WORKGROUPS = (
+    *[(64, 1, 1)] * 6,
+    *[(32, 1, 1)] * 2,
+    *((128, 1, 1), (1, 1, 1), (7, 1, 1), (33, 1, 1), (100, 1, 1), (8, 8, 1), (16, 2, 1), (5, 3, 1), (1, 32, 1)),
+    *((4, 4, 4), (3, 2, 5), (2, 1, 16), (32, 2, 1)),
+)
+_GRIDS = (*[(1, 1, 1)] * 5, *[(2, 1, 1)] * 4, (3, 1, 1), (1, 2, 1), (1, 1, 2), (2, 2, 1))
+
+
+class Draft:
+    def __init__(self, name: str, rng: Random, target: Target) -> None:
+        self.rng, self.target = rng, target
+        size, self.workgroups = rng.choice(_WORKGROUPS), rng.choice(_GRIDS)
+        x, y, z = (rng.choice((n, n, 1024, 65535, 1 << 24, LARGEST_GRID)) for n in self.workgroups)
+        self.kernel = Kernel(name, size, (x, y, z) if self.chance(0.7) else (LARGEST_GRID,) * 3)
+        self.items = prod(size) * prod(self.workgroups)
+        self.whole_waves = prod(size) % target.wave_size == 0
+        self.word = rng.choice(WORDS)
+        """The type that most of this kernel's integers have."""
+        self.roots: list[Expr] = []
+        self.pool: list[Expr] = []
+        """The values that later operations may use. Each is defined in every work-item of this launch."""
+        self.settings: dict[str, str] = {}
+        self.adjustable: list[Expr] = []
+        """The arguments that another launch may change."""
+        self.reread: list[Expr] = []
+        """The stores whose memory may be loaded again."""
+        self._numbers: dict[str, int] = {}
+        self._buffers: dict[str, Buffer] = {}
+        self._known: dict[Expr, Value] = {}
+        self.group = self._linear("workgroup_id", self.workgroups, self.kernel.max_workgroups)
+        item = self._linear("workitem_id", size, size)
+        self.item = self.group * prod(size) + item if prod(self.workgroups) > 1 else item
+        """The work-item's number in the whole launch."""
+
+    def _linear(self, op: str, extents: tuple[int, int, int], limits: tuple[int, int, int]) -> Expr:
+        total = None
+        for axis, extent, limit in reversed(list(zip("xyz", extents, limits))):
+            if extent > 1 or (axis == "x" and total is None):
+                place = node(op, UI32, (), (axis, limit))
+                total = place if total is None else total * extent + place
+        assert total is not None
+        return total
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def one_of(self, *choices: Item) -> Item:
+        return self.rng.choice(choices)
+
+    def integer_type(self) -> Type:
+        return self.word if self.chance(0.7) else self.rng.choice(WORDS)
+
+    def recent(self, t: Type | Kind) -> Expr | None:
+        """A value of the pool, most often a late one."""
+        found = [e for e in self.pool if (e.type is t if isinstance(t, Type) else e.type.kind in t)]
+        return found[-1 - int(self.rng.random() ** 2 * len(found))] if found else None
+
+    def constant(self, t: Type) -> Expr:
+        return constant(values.edge(self.rng, t), t)
+
+    def argument(self, t: Type, value: int | None = None, bounds: tuple[int, int] | None = None) -> Expr:
+        """A new command argument. Unless `bounds` are given, its promises are random ones that `value` keeps."""
+        rng, step = self.rng, 1
+        if t.kind in Kind.INT:
+            if bounds is None and self.chance(0.65):
+                bounds = values.bounds(rng, t)
+                if value is not None:
+                    bounds = min(bounds[0], value), value if self.chance(0.3) else max(bounds[1], value)
+            low, high = bounds or (t.min, t.max)
+            step = self.one_of(2, 4, 8, 16, 3, 12, 64) if self.chance(0.2) else 1
+            if high // step * step < low or (value or 0) % step:
+                step = 1
+        expr = self._declare("a", t, bounds, step, False)
+        self._numbers[expr.attrs[0]] = self.draw(expr) if value is None else value
+        self.settings[expr.attrs[0]] = values.setting(self._numbers[expr.attrs[0]], t)
+        if value is None:
+            self.adjustable.append(expr)
+        return expr
+
+    def draw(self, argument: Expr) -> int:
+        """A value that keeps an argument's promises."""
+        t, (_, bounds, step, _) = argument.type, argument.attrs
+        if t.kind in Kind.INT:
+            return values.within(self.rng, t, *(bounds or (t.min, t.max)), step)
+        return values.edge(self.rng, t)
+
+    def buffer(self, t: Type, count: int, recipe: str = "random", may_be_noalias: bool = True) -> Expr:
+        """A new pointer argument."""
+        expr = self._declare("p", pointer(t), None, self.one_of(1, 1, 4, 16), may_be_noalias and self.chance(0.4))
+        name = expr.attrs[0]
+        self.settings[name] = f"{recipe}:{count}"
+        self._numbers[name] = len(self._numbers) + 1 << 32
+        return expr
+
+    def alias(self, owner: Expr) -> Expr:
+        """A second pointer argument to one buffer."""
+        expr = self._declare("p", owner.type, None, 1, False)
+        self.settings[expr.attrs[0]] = f"same:{owner.attrs[0]}"
+        self._numbers[expr.attrs[0]] = self._numbers[owner.attrs[0]]
+        return expr
+
+    def _declare(self, prefix: str, t: Type, *promises: object) -> Expr:
+        name = f"{prefix}{len(self.settings)}"
+        self.kernel.signature[name] = node("command_arg", t, (), (name, *promises))
+        return self.kernel.signature[name]
+
+    def load(self, base: Expr, index: Expr, condition: Expr = TRUE, otherwise: Expr | None = None) -> Expr:
+        t = base.type.inner
+        return node("load", t, (base, index, condition, otherwise or constant(0, t)), (len(self.roots),))
+
+    def store(self, value: Expr, base: Expr, index: Expr, condition: Expr = TRUE) -> Expr:
+        self.roots.append(node("store", VOID, (value, base, index, condition), (len(self.roots),)))
+        return self.roots[-1]
+
+    def numbers(self, expr: Expr) -> list[int | None]:
+        """An integer or a truth value in each work-item; None where it is undefined or approximate."""
+        assert expr.type.is_integer or expr.type is I1
+        value = self._known.get(expr) or self._evaluate(expr)
+        data, unsure = (
+            np.broadcast_to(a[:, 0], self.items).tolist() for a in (value.data, value.undefined | value.loose)
+        )
+        return [None if skip else number for number, skip in zip(data, unsure)]
+
+    def _evaluate(self, expr: Expr) -> Value:
+        needed = postorder([*self.reread, expr])
+        loads = [e for e in needed if e.op == "load"]
+        accesses = sorted([*loads, *self.reread], key=lambda access: (access.attrs[-1], access.op == "store"))
+        body = Body(notes=dict.fromkeys([*accesses, expr], Note()), kernel=self.kernel)
+        pointers = [e.attrs[0] for e in needed if e.op == "command_arg" and e.type.is_pointer]
+        owners = dict.fromkeys(self.settings[p][5:] if self.settings[p].startswith("same:") else p for p in pointers)
+        buffers = [Buffer(b.name, b.pointee, b.address, b.data.copy()) for b in map(self._contents, owners)]
+
+        def watch(seen: Expr, value: Value, _: range) -> None:
+            self._known[seen] = value
+
+        evaluate_kernel(body, self.workgroups, self._numbers, buffers, self.target, watch)
+        return self._known[expr]
+
+    def _contents(self, name: str) -> Buffer:
+        if name not in self._buffers:
+            t = self.kernel.signature[name].type.inner
+            self._buffers[name] = Buffer(name, t, self._numbers[name], as_bytes(name, self.settings[name], t))
+        return self._buffers[name]
