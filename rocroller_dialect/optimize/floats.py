@@ -8,7 +8,7 @@ from ..graph.expr import Expr, constant, count_uses, number, select
 from ..operators import Level
 from ..rewrites.identities.logic import MIRRORED
 from ..semantics.floats import FORMATS, decode, to_integer
-from ..targets import Rate, Target
+from ..targets import Target
 
 
 def _number(expr: Expr) -> float:
@@ -80,7 +80,7 @@ def _divide_by_known(expr: Expr, target: Target) -> Expr | None:
     (dividend, divisor), t = expr.args, expr.type
     if _is_power_of_two(known := _number(divisor)) and _number(inverse := number(1 / known, t)) * known == 1:
         return dividend * inverse
-    if t is not F32 or Rate.DOUBLE in target.cycles or not divisor.level <= Level.LAUNCH < dividend.level:
+    if t is not F32 or not target.has_fast_doubles or not divisor.level <= Level.LAUNCH < dividend.level:
         return None
     # This product is up to 6 units of its last place too large, and a quotient of two `f32` is either a tie or over
     # 16 of them from one. So with 3 bits cleared it rounds as the quotient does.

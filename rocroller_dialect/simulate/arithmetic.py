@@ -118,7 +118,7 @@ def approximate(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
         exact = function(flush(values).astype(np.float64))
         nearest = exact.astype(np.float32)
         # LLVM's 32-bit division works on the hardware, and would not if these reciprocals were that high.
-        direction[(values > 2**24) & (values < 2**32)] = -1
+        direction[(values > 2**24) & (values < 2**32) & (direction > 0)] = -1
         error = direction * _WORST_F32_ERROR * np.spacing(np.nextafter(nearest, np.float32(0))) * (nearest != 0)
         return flush(np.where(np.isfinite(nearest) & (nearest != exact), exact + error, exact).astype(np.float32))
 

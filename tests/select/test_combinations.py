@@ -12,6 +12,7 @@ from rocroller_dialect.datatypes import F32
 from rocroller_dialect.runner.launch import Runner
 
 ONE_OF_EACH = ("gfx90a", "gfx942", "gfx950", "gfx1201")
+OPERATIONS = ("add", "sub", "mul", "mul_add", "neg", "abs", "max", "div", "convert", "convert")
 
 
 class Lines:
@@ -80,7 +81,7 @@ def alike(seed):
     for _ in range(14):
         t, op = (
             rng.choice(["f16", "f32", "f32", "bf16"]),
-            rng.choice("add sub mul mul_add neg abs max div convert convert".split()),
+            rng.choice(OPERATIONS),
         )
         count = {"mul_add": 3, "neg": 1, "abs": 1, "convert": 1}.get(op, 2)
         source = pools[rng.choice(list(pools))] if op == "convert" else pools[t]

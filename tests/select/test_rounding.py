@@ -76,7 +76,7 @@ def numbers_of(data, t):
 def test_narrow_floats_agree_with_ml_dtypes(t, target):
     count = 32 if (t.bits, target) == (6, "gfx950") else 8 if t.bits == 4 else 4
     narrow, wide = vector(count, t), vector(count, F32)
-    codes = np.arange(256, dtype=np.uint8) % (1 << t.bits)
+    codes = np.arange(256, dtype=np.uint8) & t.mask
     bits = np.unpackbits(codes[:, None], axis=1, bitorder="little")[:, : t.bits]
     packed = np.packbits(bits.ravel(), bitorder="little").reshape(-1, narrow.size)
     widened = apply(f"%r = rrexpr.convert %a : {narrow} to {wide}", target, [narrow], wide, packed)

@@ -1,7 +1,7 @@
 """Ids, arguments and registers."""
 
 from ...datatypes import I1
-from ...errors import Error
+from ...errors import Error, UnsupportedError
 from ...graph.expr import Expr
 from ..machine import SGPR
 from ..syntax import parse_register
@@ -42,3 +42,9 @@ def _register(s: Selector, e: Expr) -> Value:
     if e.type is I1 and file is not SGPR:
         raise Error(f"{e.attrs[0]} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
     return s.kernel.live_in(file, first, width)
+
+
+@selects("any", "magic_multiple", "magic_shifts", "magic_shift_and_sign")
+def _host_only(s: Selector, e: Expr) -> Value:
+    problem = "only the host computes it, so its operand must be known at launch"
+    raise UnsupportedError(f"no target can run rrexpr.{e.op} on {e.args[0].type}: {problem}", s.body.place(e))
