@@ -216,7 +216,7 @@ def verify(module: Operation) -> None:
         if isinstance(op, ExpressionOp | KernelOp):
             op.verify_()
             _check_outer_operands(op, finished)
-            if op.next_op is not None or isinstance(op.parent_op(), KernelOp):
+            if op.next_op is not None or isinstance(op.parent_op(), KernelOp | ModuleOp):
                 continue
         try:
             op.verify(verify_nested_ops=False)

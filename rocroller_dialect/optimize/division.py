@@ -124,7 +124,8 @@ def _signed() -> Iterator[Rule]:
 
 def _wide() -> Iterator[Rule]:
     """With a spare bit in the dividend, half of rocRoller's multiplier will do, and that fits 64 bits."""
-    magic, log = apply("magic_multiple", y), bit_width(y - 1)
+    size = apply("min", y, 2**63)  # A larger divisor gives 0 too, but would need a shift of 64.
+    magic, log = apply("magic_multiple", size), bit_width(size - 1)
     multiplier = lshr(magic, 1) + (magic & 1) + 2**63
     spare = high(x) < 2**63
     yield Rule("div-wide-mul-hi", x / y, lshr(_mul_hi(x, multiplier), log - 1), spare & (low(y) > 1), on=(UI64,))

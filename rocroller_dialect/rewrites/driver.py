@@ -6,7 +6,8 @@ from ..datatypes import Type
 from ..graph.body import Body
 from ..graph.expr import Expr, count_uses, fold
 from ..operators import OPERATORS
-from .rule import Matcher, Rewrite, Rule
+from .matcher import Variant
+from .rule import Rewrite, Rule
 
 _STEPS_PER_NODE = 200
 _MOST_SWEEPS = 4
@@ -23,7 +24,7 @@ class RuleSet:
         for rule in self.rules:
             for op in rule.ops:
                 self._by_op.setdefault(op, []).append(rule)
-        self._index: dict[tuple[str, Type, tuple[str, ...]], list[Matcher]] = {}
+        self._index: dict[tuple[str, Type, tuple[str, ...]], list[Variant | Rewrite]] = {}
 
     def __iter__(self) -> Iterator[Rule | Rewrite]:
         return iter(self.rules)
@@ -39,9 +40,9 @@ class RuleSet:
             return None
         key = expr.op, expr.type, tuple([arg.op for arg in expr.args])
         if (matchers := self._index.get(key)) is None:
-            matchers = self._index[key] = [m for rule in self._by_op[expr.op] for m in rule.matchers(*key[1:])]
+            matchers = self._index[key] = [m for rule in self._by_op[expr.op] for m in rule.matchers(key[1], key[2])]
         for matcher in matchers:
-            if (result := matcher(expr, uses)) is not None and result is not expr:
+            if (result := matcher.match(expr, uses)) is not None and result is not expr:
                 return result
         return None
 
