@@ -37,7 +37,12 @@ def legalize(kernel: Kernel) -> None:
     for instruction in kernel.instructions:
         legalizer.prepare(instruction)
     legalizer.plan(kernel.instructions)
+    # A fragment's inputs and results may be the last VGPRs of the kernel around it. The allocator avoids those.
+    moves_amounts = kernel.surroundings is not None and kernel.target.has(Feature.LAST_VGPR_SHIFT_BUG)
     for instruction in kernel.instructions:
+        if moves_amounts and is_wide_shift(instruction) and is_vgpr(amount := instruction.operands[0]):
+            instruction.operands[0] = copy = Register(VGPR)
+            legalizer.output.append(instruction.derive("v_mov_b32", [copy], amount))
         legalizer.rewrite(instruction)
     kernel.instructions = legalizer.output
     remove_dead_code(kernel)

@@ -10,7 +10,7 @@ from .folding import fold_moves
 from .hazards import pad_hazards
 from .legalize import legalize
 from .machine import Kernel
-from .schedule import schedule
+from .schedule import drop_distant_skip, schedule
 from .simplify import simplify
 from .waits import insert_waits
 
@@ -18,7 +18,7 @@ STAGES: dict[str, tuple[Callable[[Kernel], None], ...]] = {
     "load-arguments": (load_arguments,),
     "legalize": (simplify, legalize, fold_moves),
     "schedule": (schedule, propose_pairs),
-    "allocate-registers": (allocate_registers, settle_pairs),
+    "allocate-registers": (allocate_registers, settle_pairs, drop_distant_skip),
     "insert-waits": (insert_waits,),
     "pad-hazards": (pad_hazards, insert_alu_waits, insert_delays),
 }

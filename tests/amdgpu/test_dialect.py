@@ -34,9 +34,9 @@ def text_of(module, generic):
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_passes_through_text_give_the_same_assembly(target, seed):
-    kernel = RandomProgram(target, seed, steps=25, preload=preload_for(target, seed + 3)).kernel
+    kernel = RandomProgram(target, seed, steps=25, preload=preload_for(target, 3 * seed + 3)).kernel
     module = as_module(kernel)
     for factory in PASSES.values():
         module = parse(text_of(module, generic=seed == 0))

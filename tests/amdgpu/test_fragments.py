@@ -1,6 +1,7 @@
 """Fragments, run in the simulator inside a hand-written kernel that shows every register afterwards."""
 
 import pickle
+import re
 import struct
 
 import numpy as np
@@ -121,6 +122,20 @@ def test_a_guarded_load_is_awaited_and_exec_is_kept(target):
     changed, is_live = surround(target, fragment, {}, {"v0": 77, "v1": i})
     assert list(changed["v8"]) == list(np.where(i < 9, 77, 0)[is_live])
     assert list(changed["v9"].view(np.int32)) == list(i.astype(np.int8)[is_live])
+
+
+def test_gfx90a_never_reads_a_wide_shifts_amount_from_what_may_be_the_last_vgpr():
+    source = """
+    func.func @f() -> ui64 {
+      %x = rrexpr.register "v[1:2]" : ui64
+      %n = rrexpr.register "v7" : ui32
+      %y = rrexpr.shl %x, %n : ui64, ui32
+      func.return %y : ui64
+    }"""
+    fragment = rr.compile_fragment(source, "f", "gfx90a", results=["v[3:4]"], free=["v[10:15]"])
+    changed, _ = surround("gfx90a", fragment, {}, {"v1": 0x80000001, "v2": 1, "v7": 4})
+    assert (set(changed["v3"]), set(changed["v4"])) == ({0x10}, {0x18})
+    assert int(re.search(r"v_lshlrev_b64 \S+ v(\d+),", fragment.assembly)[1]) % 8 != 7
 
 
 def test_a_fragment_pickles():

@@ -13,7 +13,10 @@ from rocroller_dialect.amdgpu.syntax import format_issue
 from rocroller_dialect.targets import TARGETS
 from rocroller_dialect.toolchain import run_tool
 
-each_target = pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
+each_target = pytest.mark.parametrize(
+    "target", [target for target in TARGETS.values() if target.name != "gfx1200"], ids=repr
+)
+"""gfx1200 is gfx1201 but for its name."""
 
 
 def opcodes(target, *units):

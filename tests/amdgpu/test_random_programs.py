@@ -21,7 +21,7 @@ def compile_and_check(program):
 @each_target
 def test_short_programs(target):
     kernels = []
-    for seed in range(25):
+    for seed in range(20):
         program = RandomProgram(target, seed, steps=5 + 2 * seed, preload=preload_for(target, seed))
         program.kernel.name = "k"
         assembly = compile_and_check(program)

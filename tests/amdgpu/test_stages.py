@@ -105,6 +105,15 @@ def test_waves_with_no_live_lane_skip_long_work(target):
     assert min(map(len, statistics.paths)) < 10
 
 
+def test_a_kernel_too_long_for_a_branch_assembles():
+    kernel, pointer, offset = start("gfx1201")
+    inside, value = kernel.emit("v_cmp_lt_u32", offset, 40), offset
+    for _ in range(11_000):  # 12 bytes each
+        value = kernel.emit("v_xad_u32", value, 0x12345, offset)
+    kernel.emit_all("global_store_dword", offset, value, pointer, guard=inside)
+    assert assemble(finished(kernel), "gfx1201")
+
+
 @pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx950"])
 def test_an_accumulator_stays_in_place(target):
     kernel, pointer, offset = start(target)
@@ -145,6 +154,7 @@ def test_the_last_vgpr_never_holds_a_wide_shifts_amount_on_gfx90a():
 
 AWKWARD = [
     "n",
+    "exec",
     "-Inf",
     "0x1p3",
     " 1.5",

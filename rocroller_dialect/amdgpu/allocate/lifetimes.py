@@ -155,11 +155,11 @@ class Lifetimes:
                 prolong(instruction.results[-1], 2 * (index + target.wait_states.sgpr_to_memory))
             if late := late_read(instruction, target):
                 prolong(late[0], 2 * (index + late[1]) + 1)
-            # A run of loads is replayed whole, so none may overwrite what any of them reads.
-            if arrived or not instruction.is_load or (run and run[0].opcode.unit is not unit):
+            # A run of accesses is replayed whole, so no load may overwrite what any of them reads.
+            if arrived or (run and (run[-1].opcode.unit is not unit or run[-1].is_load > instruction.is_load)):
                 run = []
-            if is_replayed and instruction.is_load and unit is not Unit.LDS:
+            if is_replayed and unit in (Unit.SMEM, Unit.VMEM):
                 run = [*run[-_LONGEST_RUN:], instruction]
-                for load in run if len(run) > 1 else ():
-                    for register in load.reads():
+                for access in run if len(run) > 1 and run[-2].is_load else ():
+                    for register in access.reads():
                         prolong(register, 2 * index + 1)

@@ -5,10 +5,10 @@ from ..simplify import remove_dead_code
 from .fill import fill_stalls
 from .graph import connect, glue
 from .lanes import Lanes
-from .masking import write_exec
+from .masking import drop_distant_skip, write_exec
 from .order import choose_order
 
-__all__ = ["schedule"]
+__all__ = ["drop_distant_skip", "schedule"]
 
 
 def schedule(kernel: Kernel) -> None:

@@ -12,6 +12,8 @@ from .lanes import Lanes
 
 _SKIP_CYCLES = 96
 """A wave with no live lane branches to the end if this much is left. Every other wave pays a cycle for it."""
+_LONGEST_SKIP = 3500
+"""A branch reaches 128 KiB, and an instruction with its waits takes at most 36 bytes."""
 
 
 def _plan(order: list[Node], definers: dict[Register, Node], lanes: Lanes) -> dict[int, Register | None]:
@@ -82,6 +84,12 @@ def _where_to_skip(kernel: Kernel, order: list[Node], changes: dict[int, Registe
     return found
 
 
+def drop_distant_skip(kernel: Kernel) -> None:
+    """Runs after allocation, which may add any number of moves."""
+    far = max(len(kernel.instructions) - _LONGEST_SKIP, 0)
+    kernel.instructions[:far] = [i for i in kernel.instructions[:far] if i.opcode is not OPCODES["s_cbranch_execz"]]
+
+
 class _Change(NamedTuple):
     """A way to change `exec`, and how many other instructions it makes needless."""
 
@@ -113,6 +121,8 @@ class _ExecWriter:
                 self.uses.update([o.whole for o in instruction.operands if isinstance(o, Register)])
                 if self._is_clean(instruction):
                     self.clean.add(instruction.results[-1])
+        # LLVM keeps `v_permlane*` away from `v_cmpx`. The two are rare enough together to do without the latter.
+        self.compares_to_exec = not any(node.head.opcode.mnemonic.startswith("v_permlane") for node in order)
         self.must_save = any(
             mask is None or (mask not in self.clean and not self._narrows(before, mask))
             for before, mask in pairwise(masks)
@@ -174,7 +184,7 @@ class _ExecWriter:
             if is_private and part in self.lanes.conjuncts:
                 work += reversed(self.lanes.conjuncts[part])
                 replaced += 1
-            elif is_private and direct.startswith("v_cmpx_") and available(direct, self.target):
+            elif is_private and self.compares_to_exec and "v_cmpx_" in direct and available(direct, self.target):
                 writes.append(replace(source, opcode=OPCODES[direct], results=[], comments=()))
                 replaced += 1
             elif selected := self._if_uniform(part, self.exec, user):

@@ -41,3 +41,19 @@ rrexpr.kernel @gfx12 workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx12
   %c = rrgpu.v_xor_b32 %a, %b : !rrgpu.reg<v>
   rrgpu.live_out %c
 }
+
+// -----
+
+// A scalar result that only a VGPR needs is computed there, if that takes no more moves.
+// CHECK-LABEL: @folded
+// CHECK-NEXT:  %[[S:.*]] = rrgpu.live_in
+// CHECK-NEXT:  %[[SUM:.*]] = rrgpu.s_add_i32 %[[S]][0], %[[S]][1]
+// CHECK-NEXT:  rrgpu.v_lshlrev_b32 2, %[[S]][0]
+// CHECK-NEXT:  rrgpu.v_mov_b32 %[[SUM]]
+// CHECK-NEXT:  rrgpu.global_store_dword
+rrexpr.kernel @folded workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %s = rrgpu.live_in : !rrgpu.reg<s[4:7]>
+  %offset = rrgpu.s_lshl_b32 %s[0], 2 : !rrgpu.reg<s>
+  %sum = rrgpu.s_add_i32 %s[0], %s[1] : !rrgpu.reg<s>
+  rrgpu.global_store_dword %offset, %sum, %s[2:3]
+}

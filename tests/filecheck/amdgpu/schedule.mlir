@@ -95,3 +95,41 @@ rrexpr.kernel @aliases workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx
   %c = rrgpu.global_load_dword %i, %p[4:5] alias(2) : !rrgpu.reg<v>
   rrgpu.live_out %b, %c
 }
+
+// -----
+
+// A uniform condition reaches exec straight from SCC.
+// CHECK-LABEL: @uniform
+// CHECK:       %[[LOW:.*]] = rrgpu.v_cmp_gt_u32
+// CHECK-NEXT:  rrgpu.s_cmp_lt_u32
+// CHECK-NEXT:  rrgpu.s_cselect_b64 %[[LOW]], 0 : !rrgpu.reg<exec>
+// CHECK-NEXT:  rrgpu.global_store_dword
+rrexpr.kernel @uniform workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.live_in : !rrgpu.reg<v0>
+  %s = rrgpu.live_in : !rrgpu.reg<s[4:7]>
+  %low = rrgpu.v_cmp_lt_u32 %i, 40 : !rrgpu.reg<sx2>
+  rrgpu.s_cmp_lt_u32 %s[0], %s[1]
+  %all = rrgpu.s_cselect_b64 -1, 0 : !rrgpu.reg<sx2>
+  %both = rrgpu.s_and_b64 %low, %all : !rrgpu.reg<sx2>
+  rrgpu.global_store_dword %i, %i, %s[2:3] if %both
+}
+
+// -----
+
+// A guard that leaves lanes out of another is within it, so the load needs no old value and exec is never saved.
+// CHECK-LABEL: @within
+// CHECK:       %[[LOW:.*]] = rrgpu.v_cmp_gt_u32
+// CHECK-NEXT:  rrgpu.s_mov_b64 %[[LOW]] : !rrgpu.reg<exec>
+// CHECK-NEXT:  %[[X:.*]] = rrgpu.global_load_dword %{{[0-9]+}}, %{{[0-9]+}} :
+// CHECK-NEXT:  %[[ZERO:.*]] = rrgpu.v_cmp_eq_u32 0, %[[X]]
+// CHECK-NEXT:  rrgpu.s_andn2_b64 %[[LOW]], %[[ZERO]] : !rrgpu.reg<exec>
+// CHECK-NEXT:  rrgpu.global_store_dword
+rrexpr.kernel @within workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.live_in : !rrgpu.reg<v0>
+  %p = rrgpu.live_in : !rrgpu.reg<s[4:5]>
+  %low = rrgpu.v_cmp_lt_u32 %i, 40 : !rrgpu.reg<sx2>
+  %x = rrgpu.global_load_dword %i, %p old 0 if %low : !rrgpu.reg<v>
+  %zero = rrgpu.v_cmp_eq_u32 %x, 0 : !rrgpu.reg<sx2>
+  %rest = rrgpu.s_andn2_b64 %low, %zero : !rrgpu.reg<sx2>
+  rrgpu.global_store_dword %i, %i, %p if %rest
+}
