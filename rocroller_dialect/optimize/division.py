@@ -126,7 +126,7 @@ def _wide() -> Iterator[Rule]:
     """With a spare bit in the dividend, half of rocRoller's multiplier will do, and that fits 64 bits."""
     size = apply("min", y, 2**63)  # A larger divisor gives 0 too, but would need a shift of 64.
     magic, log = apply("magic_multiple", size), bit_width(size - 1)
-    multiplier = lshr(magic, 1) + (magic & 1) + 2**63
+    multiplier = lshr(magic + 1, 1) + 2**63
     spare = high(x) < 2**63
     yield Rule("div-wide-mul-hi", x / y, lshr(_mul_hi(x, multiplier), log - 1), spare & (low(y) > 1), on=(UI64,))
     yield Rule("div-wide-doubled", x / y, lshr(_mul_hi(shl(x, 1), multiplier), log), spare, on=(UI64,))
