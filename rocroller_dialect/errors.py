@@ -30,7 +30,9 @@ class Error(Exception):
 
     def __init__(self, message: str, place: Place | None = None) -> None:
         super().__init__(message, place)
-        self.message = shorten(message, _LONGEST_MESSAGE)
+        # A name that a message quotes must not steer the terminal.
+        shown = (c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in shorten(message, _LONGEST_MESSAGE))
+        self.message = shorten("".join(shown), _LONGEST_MESSAGE)
         self.place = place
 
     def __str__(self) -> str:

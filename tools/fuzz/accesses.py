@@ -8,6 +8,8 @@ from .draft import Draft
 from .operands import comparison, operand, side
 
 _MOST_ELEMENTS = 4096
+_TO_ANOTHER_BUFFER = range(1 << 39, 1 << 48)
+"""A pointer that is moved so many bytes may land in another buffer, and must then stay in that one."""
 _SLOTS = 4
 _ELEMENTS = (*INTEGERS, UI32, UI32, F32, F16, vector(2, F16), vector(4, UI32), vector(3, UI32), vector(3, UI8))
 
@@ -52,6 +54,8 @@ def _reach(d: Draft, t: Type, indices: list[Expr], guard: Expr, distinct: bool) 
         return None
     if low >= 0 and high < _MOST_ELEMENTS:
         return d.buffer(t, high + 1), guard
+    if abs(UI64.signed.wrap(low * t.size)) in _TO_ANOTHER_BUFFER:
+        return None
     start = d.buffer(t, high - low + 1).reinterpret(UI64)
     return (start - d.argument(UI64, UI64.wrap(low * t.size), (0, UI64.max))).reinterpret(pointer(t)), guard
 

@@ -1,5 +1,7 @@
 """Moves on integers and truth values. A move adds some operations to a draft, and gives the values that it made."""
 
+from itertools import pairwise
+
 from rocroller_dialect.datatypes import I1, I32, INTEGERS, SI32, UI32, Kind, Type
 from rocroller_dialect.graph.expr import Expr, constant, node, select
 
@@ -81,7 +83,7 @@ def digits(d: Draft) -> list[Expr]:
     t = d.integer_type()
     whole, sizes = operand(d, t), [_size(d, t) for _ in range(d.rng.randint(2, 3))]
     rest, product, found = whole, sizes[0], [whole % sizes[0]]
-    for inner, size in zip(sizes, sizes[1:]):
+    for inner, size in pairwise(sizes):
         rest = whole / product if d.chance(0.5) and all(d.numbers(product)) else rest / inner
         product *= size
         found.append(rest % size if d.chance(0.8) else rest)

@@ -70,7 +70,8 @@ def _finding(seed: int, case: Case, use_assembler: bool, make_small: bool) -> Fi
         return outcome.failure or (assemble([outcome.assembly], trial.target) if use_assembler else None)
 
     first = failure_of(case) or Failure("unrepeatable", "it passed when it was checked again")
-    if make_small:
+    # A kernel that the evaluator finds unsound is the generator's fault, and any unsound kernel would do for it.
+    if make_small and not first.kind.startswith("KernelFault"):
         use_assembler = first.kind == "llvm-mc"
         case = shrink(case, lambda trial: (found := failure_of(trial)) is not None and found.kind == first.kind)
     failure = failure_of(case) or first

@@ -124,8 +124,9 @@ def _changed(launch: Launch, name: str, after: object) -> int:
 def assemble(assemblies: Sequence[str], target: str) -> Failure | None:
     """What `llvm-mc` has against some kernels, whose names must differ."""
     options = ("-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-filetype=obj", "--fatal-warnings", "-o", "-")
+    together = "".join(text.replace(".L", f".L{number}_") for number, text in enumerate(assemblies))
     try:
-        run_tool("llvm-mc", *options, stdin="\n".join(assemblies).encode())
+        run_tool("llvm-mc", *options, stdin=together.encode())
     except Error as error:
         return Failure("llvm-mc", error.message)
     return None
