@@ -14,8 +14,8 @@ from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, A
 from xdsl.parser import Parser, ParserState
 from xdsl.parser.affine_parser import AffineParser
 from xdsl.utils.exceptions import DiagnosticException, ParseError
-from xdsl.utils.lexer import Input, Span, Token
-from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
+from xdsl.utils.lexer import Input, Span
+from xdsl.utils.mlir_lexer import MLIRToken, MLIRTokenKind
 
 from .errors import Error, Place, shorten, suggest
 from .files import LONGEST_INPUT
@@ -23,24 +23,12 @@ from .lazy import lazy
 from .ops import RREXPR, ExpressionOp, KernelOp
 from .ops.base import invalid
 from .ops.fields import text_of
+from .ops.lexer import Lexer
+from .ops.lines import Line
 from .ops.places import place_of, set_name, set_place
 
 DEEPEST_NESTING = 48
 """Of regions."""
-
-# Beyond MLIR's grammar, names may be in any script, and a float needs no point before its exponent.
-_TOKEN_PATTERNS = {
-    r"[a-zA-Z_][a-zA-Z0-9_$.]*+": MLIRTokenKind.BARE_IDENT,
-    r"%(?:\d++|[\w$.-]++)": MLIRTokenKind.PERCENT_IDENT,
-    r"[:,=\[\]<>()]": None,
-    r'@?"': MLIRTokenKind.STRING_LIT,
-    r"@[^\W\d][\w$.]*+": MLIRTokenKind.AT_IDENT,
-    r"[0-9]++[eE][-+]?[0-9]++": MLIRTokenKind.FLOAT_LIT,
-}
-_COMMON_TOKEN = re.compile(rf"(?://[^\n]*+|\s++)*+(?:({')|('.join(_TOKEN_PATTERNS)}))?")
-_TOKEN_KINDS = (None, *_TOKEN_PATTERNS.values())
-_STRING = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+"')
-_PUNCTUATION = {kind.value: kind for kind in MLIRTokenKind}
 
 _REWORDINGS = {
     r"operand is used with type (.*), but has been .* with type (.*)": r"this is \2, but is used as \1",
@@ -62,35 +50,6 @@ def _reworded(message: str) -> str:
         if found := re.fullmatch(pattern, message):
             return found.expand(template)
     return message[:1].lower() + message[1:] if message[1:2].islower() else message or "this cannot be read"
-
-
-class _Lexer(MLIRLexer):
-    """Takes the commonest tokens in one step, and strings in linear time even where they are not closed."""
-
-    def lex(self) -> MLIRToken:
-        found = _COMMON_TOKEN.match(self.input.content, self.pos)
-        assert found is not None
-        group = found.lastindex
-        if group is None:
-            self.pos = found.end()
-            return super().lex()
-        start, self.pos = found.span(group)
-        kind = _TOKEN_KINDS[group] or _PUNCTUATION[found[group]]
-        if kind is MLIRTokenKind.STRING_LIT:
-            return self._string(start)
-        return Token(kind, Span(start, self.pos, self.input))
-
-    def _string(self, start: int) -> MLIRToken:
-        found = _STRING.match(self.input.content, self.pos - 1)
-        if found is None:
-            raise ParseError(Span(start, self.pos, self.input), "the string is not closed, or has a bad escape")
-        self.pos = found.end()
-        if start < found.start():
-            return Token(MLIRTokenKind.AT_IDENT, Span(start, self.pos, self.input))
-        literal = StringLiteral(start, self.pos, self.input)
-        # xDSL prints text beyond ASCII as escapes, but would read those back as bytes.
-        is_text = "\\" not in found[0] or "\ufffd" not in literal.bytes_contents.decode(errors="replace")
-        return Token(MLIRTokenKind.STRING_LIT if is_text else MLIRTokenKind.BYTES_LIT, literal)
 
 
 class _AffineParser(AffineParser):
@@ -120,7 +79,7 @@ class _Parser(Parser):
 
     def module(self, implicit: bool) -> ModuleOp:
         try:
-            self._parser_state = ParserState(_Lexer(self._source))
+            self._parser_state = ParserState(Lexer(self._source))
             return ModuleOp([]) if self._current_token.kind is MLIRTokenKind.EOF else self.parse_module(implicit)
         except ParseError as error:
             raise self._explain(error) from None
@@ -149,7 +108,15 @@ class _Parser(Parser):
         self._open.append(self.pos)
         if len(self._open) > DEEPEST_NESTING:
             self.raise_error(f"regions are nested more than {DEEPEST_NESTING} deep")
-        op = super().parse_operation()
+        line = Line.at(self._source.content, self.pos)
+        if line and (op := line.repeat(self.ssa_values)):
+            if line.result:
+                self._register_ssa_definition(line.result, op.results, self._current_token.span)
+            self._resume_from(line.end)
+        else:
+            op = super().parse_operation()
+            if line and self.pos >= line.end:
+                line.remember(op)
         start = self._open.pop()
         if op.location is UNKNOWN_LOC:
             set_place(op, self.place(start))

@@ -180,6 +180,12 @@ def coefficients(form: Form, t: Type) -> dict[Expr | None, Expr]:
     return sums
 
 
+def _has_opposites(form: Form) -> bool:
+    """Whether two atoms of a 32-bit form may have factors that differ only in sign."""
+    terms = {(monomial, factor) for (atom, monomial), factor in form.items() if atom}
+    return any((monomial, -factor & UI32.mask) in terms for monomial, factor in terms if monomial or factor > 1)
+
+
 def _times(atom: Expr, factor: Expr) -> Expr:
     if factor.value is None or factor.value & (factor.value - 1):
         return atom * factor
@@ -193,7 +199,7 @@ def build(form: Form, t: Type, rest_last: bool = False) -> Expr:
     """
     factors = coefficients(form, t)
     rest = factors.pop(None, None)
-    opposites = coefficients(added({}, variable_part(form), t, -1), t) if len(factors) > 1 else {}
+    opposites = coefficients(added({}, variable_part(form), t, -1), t) if t is UI32 and _has_opposites(form) else {}
     groups: dict[tuple[Level, Expr, Expr | None], Expr] = {}
     for atom, factor in factors.items():
         assert atom is not None

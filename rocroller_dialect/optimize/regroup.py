@@ -14,7 +14,7 @@ from ..operators import Level
 from ..targets import Target
 from .costs import Costs
 from .forms import Forms, Reach, is_extension, is_linear
-from .linear import Form, added, build, launch_part, span, variable_part
+from .linear import Form, added, build, launch_part, span, truncated, variable_part
 
 _TIE = 1e-6
 
@@ -99,7 +99,7 @@ class _Regrouper:
         best: tuple[float, Expr, Form | None] = cost(original) + _TIE * 2, original, None
         tried: set[Expr] = set()
         for reach, form in zip(Reach, forms):
-            if reach and form == forms[reach - 1] and not is_address:
+            if reach and form == forms[reach - 1] and not (is_address and self._opens_more(form, reach)):
                 continue
             for candidate in self._addresses_for(form, reach) if is_address else self._sums_for(form, original.type):
                 if candidate not in tried:
@@ -108,6 +108,11 @@ class _Regrouper:
                         best = price, candidate, form
         return best
 
+    def _opens_more(self, form: Form, reach: Reach) -> bool:
+        """Whether the 32-bit offset of an address could differ from that at the reach before."""
+        words = [truncated(atom) for atom, _ in form if atom]
+        return any(self._forms.of_operand(w, reach) != self._forms.of_operand(w, Reach(reach - 1)) for w in words)
+
     def _sums_for(self, form: Form, t: Type) -> Iterator[Expr]:
         rest = launch_part(form)
         if earlier := self._earlier.get(_key(form, t)):
@@ -115,7 +120,7 @@ class _Regrouper:
             # An address that starts from another pointer would lose its `noalias`.
             if not (self._has_noalias and any(f.op == "reinterpret" for _, monomial in difference for f in monomial)):
                 yield earlier[0] + build(difference, t) if difference else earlier[0]
-        if rest:
+        if rest and len(form) - len(rest) > 1:
             yield build(form, t, rest_last=True)
         yield build(form, t)
 

@@ -28,7 +28,7 @@ from .hoist import hoist, pass_arguments
 from .quotients import QUOTIENTS, chain_quotients
 from .ranges import NARROWING, RANGES
 from .regroup import regroup
-from .split import HIGH_WORDS, SPLIT
+from .split import SPLIT
 from .vectors import BY_ELEMENT
 
 TIDY = RuleSet(BY_ELEMENT, CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO)
@@ -64,7 +64,6 @@ def optimize(body: Body, target: Target, to_host: bool = True) -> None:
     multiply_by_reciprocals(body, target, clean)
     regroup(body, target)
     IN_WORDS(body)
-    HIGH_WORDS(body)
     if to_host:
         hoist(body, target)
         replace_kernel_args(body)

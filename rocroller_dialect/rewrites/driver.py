@@ -72,11 +72,12 @@ class Rewriter:
     def __call__(self, body: Body) -> None:
         """Rewrites a body. What an earlier call has settled costs nothing."""
         nodes = body.nodes()
-        uses, images = count_uses(nodes), {}
+        uses, images, done = count_uses(nodes), {}, self._done
         # An enclosing block's node stays whatever becomes of its users here, so it never counts as used once.
         self.uses = dict.fromkeys(body.outer, 2)
         for old in nodes:
-            new = images[old] = self.rewrite(old)
+            new = images[old] = done.get(old) or self.rewrite(old.with_args([done.get(arg, arg) for arg in old.args]))
+            done[old] = new
             self.uses[new] = self.uses.get(new, 0) + uses.get(old, 0)
         body.replace(images)
 
