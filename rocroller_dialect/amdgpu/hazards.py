@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..targets import Feature, Rate, Target
-from .machine import SGPR, VGPR, Instruction, Kernel, Register
+from .machine import FIRST_VGPR, SGPR, VGPR, Instruction, Kernel, Register
 from .opcodes import OPCODES, Trait, Unit
 
 _LONGEST_NOP = 16
 _HORIZON = 20
 """No rule reaches further."""
+_VGPR_HORIZON = 3
+"""Nor does any rule on a VGPR that no MFMA wrote."""
 _TRANSCENDENTAL = (Rate.TRANSCENDENTAL, Rate.DOUBLE_TRANSCENDENTAL)
 _LANE_READS = (OPCODES["v_readlane_b32"], OPCODES["v_readfirstlane_b32"])
 _LANE_SELECTS = (OPCODES["v_readlane_b32"], OPCODES["v_writelane_b32"])
@@ -78,7 +80,7 @@ def _is_shifted(instruction: Instruction) -> bool:
     high = modifiers.get("op_sel_hi")
     if opcode.has(Trait.PACKED) or (high is not None and not opcode.mfma):
         return not isinstance(high, tuple) or high[0] == 1
-    if opcode.mnemonic.startswith("v_cvt_scalef32_sr_pk_fp4") or opcode.mnemonic == "v_fma_mixhi_f16":
+    if opcode.mnemonic == "v_fma_mixhi_f16":
         return True
     selects = modifiers.get("op_sel")
     if isinstance(selects, tuple) and not opcode.mfma:
@@ -242,7 +244,7 @@ class _Padder:
             for writer, time in writers:
                 if writer.opcode.mfma:
                     distance = max(_result_distance(writer, unit, self.target) for unit in (Unit.VALU, Unit.VMEM))
-                elif location in range(128):
+                elif location < FIRST_VGPR:
                     distance = states.sgpr_to_memory
                 else:
                     distance = states.dot_product if writer.opcode.has(Trait.DOT) else states.vgpr_to_dpp
@@ -253,7 +255,7 @@ class _Padder:
 def _outlasts(write: tuple[Instruction, int], later: Instruction, now: int) -> bool:
     """Whether a write may still matter after a later one to the same register."""
     writer, time = write
-    return now - time < (_HORIZON if writer.opcode.mfma and not later.opcode.mfma else 3)
+    return now - time < (_HORIZON if writer.opcode.mfma and not later.opcode.mfma else _VGPR_HORIZON)
 
 
 def _explicit_reads(instruction: Instruction) -> set[int]:

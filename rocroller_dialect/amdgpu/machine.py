@@ -41,7 +41,8 @@ SGPR, VGPR = File.SGPR, File.VGPR
 
 # The scalar registers with names, by their numbers in the encoding.
 VCC, TTMP0, NULL, EXEC = 106, 108, 124, 126
-_FIRST_VGPR = 256
+FIRST_VGPR = 256
+"""Among `Register.locations`."""
 
 KERNARG_ALIAS = -1
 """The alias class of the kernarg segment, which nothing writes."""
@@ -99,7 +100,7 @@ class Register:
 
     def locations(self) -> range:
         """Its physical registers, numbered so that the two files do not meet."""
-        first = self.first + (_FIRST_VGPR if self.file is VGPR else 0)
+        first = self.first + (FIRST_VGPR if self.file is VGPR else 0)
         return range(first, first + self.width)
 
 
@@ -236,6 +237,7 @@ class Kernel:
     """Where the instructions that are emitted next come from. Selectors set it as they go."""
     comments: list[str] = field(default_factory=list)
     """Users' comments, which the next instruction to be emitted takes."""
+    _sizes: dict[int, int] = field(default_factory=dict, init=False)
 
     @property
     def kernarg_size(self) -> int:
@@ -313,8 +315,6 @@ class Kernel:
         result = Register(SGPR, (self._sizes[offset] + 3) // 4)
         self._append(Instruction(KERNARG, [result], [], {"offset": offset}))
         return result
-
-    _sizes: dict[int, int] = field(default_factory=dict, init=False)
 
     def live_in(self, file: File, number: int, width: int = 1) -> Register:
         """What physical registers hold on entry."""

@@ -133,7 +133,6 @@ def _conversions() -> Iterator[Opcode]:
     bf16 = partial(_valu, needs=Feature.BF16_CONVERTS)
     yield from bf16("v_cvt_pk_bf16_f32 v_cvt_pk_f16_f32", "b32 <- f32 f32")
     yield from bf16("v_cvt_f32_bf16", "f32 <- z:b16", _SDWA, rate=Rate.CONVERT)
-    yield from bf16("v_cvt_sr_f16_f32 v_cvt_sr_bf16_f32", "b32 <- f32 b32", Trait.TIED)
 
     fp8 = partial(_valu, rate=Rate.CONVERT, needs=Feature.FP8_CONVERTS)
     yield from fp8("v_cvt_f32_fp8 v_cvt_f32_bf8", "f32 <- b32", _SDWA)
@@ -154,14 +153,12 @@ def _scaled_conversions() -> Iterator[Opcode]:
         yield from scaled(f"pk_{narrow}_f16 pk_{narrow}_bf16", "b32 <- z:b32", Trait.TIED)
     yield from scaled("f32_fp8 f32_bf8", "f32 <- b32")
     yield from scaled("sr_fp8_f32 sr_bf8_f32", "b32 <- f32 b32", Trait.TIED)
-    yield from scaled("sr_pk_fp4_f32", "b32 <- v:b64 b32", Trait.TIED | Trait.EARLY_WRITE)
     for narrow in ("fp6", "bf6"):
         early = Trait.EARLY_WRITE
         yield from scaled(f"pk32_f32_{narrow}", "b1024 <- v:b192", early)
         yield from scaled(f"pk32_f16_{narrow} pk32_bf16_{narrow}", "b512 <- v:b192", early)
         yield from scaled(f"pk32_{narrow}_f16 pk32_{narrow}_bf16", "b192 <- v:b512", early)
         yield from scaled(f"2xpk16_{narrow}_f32", "b192 <- v:b512 v:b512", early)
-        yield from scaled(f"sr_pk32_{narrow}_f32", "b192 <- v:b1024 b32", early)
 
 
 def _packed() -> Iterator[Opcode]:
