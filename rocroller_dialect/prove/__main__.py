@@ -1,22 +1,20 @@
 """`python -m rocroller_dialect.prove [names]`: proves the compiler's rules, and lists those that rest on tests."""
 
+import fnmatch
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from fnmatch import fnmatchcase
 
 from tqdm import tqdm
 
 from ..cli import boundary
 from ..errors import Error, suggest
-from ..rewrites.rule import Rule
-from .catalogue import all_rules
+from .catalogue import all_rules, plain_rewrites
 from .rules import Status, prove
 from .smt import require_z3
 
 
 def _failure(index: int) -> str | None:
     rule = all_rules()[index]
-    assert isinstance(rule, Rule)
     proof = prove(rule)
     return None if proof.status is Status.PROVED else f"{rule.name}: {proof.status.value}: {proof.reason}"
 
@@ -24,14 +22,15 @@ def _failure(index: int) -> str | None:
 def _run() -> int:
     parser = boundary.ArgumentParser(prog="python -m rocroller_dialect.prove", description="Proves rules with z3.")
     parser.add_argument("names", nargs="*", default=["*"], help="names of rules, with * as a wildcard (default: all)")
-    patterns, rules = parser.parse_args().names, all_rules()
+    patterns, rules, plain = parser.parse_args().names, all_rules(), plain_rewrites()
     require_z3()
+    names, chosen = [*(rule.name for rule in rules), *plain], set[str]()
     for pattern in patterns:
-        if not any(fnmatchcase(rule.name, pattern) for rule in rules):
-            raise Error(f"no rule is named '{pattern}'{suggest(pattern, (rule.name for rule in rules))}")
-    chosen = [i for i, rule in enumerate(rules) if any(fnmatchcase(rule.name, pattern) for pattern in patterns)]
-    provable = [index for index in chosen if isinstance(rules[index], Rule)]
-    plain = [rules[index].name for index in chosen if not isinstance(rules[index], Rule)]
+        if not (matched := fnmatch.filter(names, pattern)):
+            raise Error(f"no rule is named '{pattern}'{suggest(pattern, names)}")
+        chosen.update(matched)
+    provable = [index for index, rule in enumerate(rules) if rule.name in chosen]
+    plain = [name for name in plain if name in chosen]
     with ProcessPoolExecutor() as pool:
         outcomes = tqdm(pool.map(_failure, provable), total=len(provable), unit="rule", disable=None, leave=False)
         failures = list(filter(None, outcomes))

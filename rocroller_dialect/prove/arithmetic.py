@@ -7,6 +7,7 @@ proves something, while a solution must be checked.
 import re
 from collections.abc import Hashable
 from itertools import combinations
+from math import gcd
 from typing import NamedTuple
 
 from .polynomial import Polynomial, atom, polynomial
@@ -14,6 +15,7 @@ from .smt import Answer, Solver
 
 TRUE, FALSE = "true", "false"
 _ATOM = re.compile(r"\ba(\d+)")
+_MOST_ROUNDS = 8
 _LANDMARKS = (1, 2, 7, 8, 15, 16, 23, 24, 30, 31, 32, 33, 62, 63, 64)
 """Exponents at which the solver is told how large a power of two is."""
 
@@ -43,14 +45,17 @@ def below(a: Polynomial, limit: Polynomial) -> str:
 
 
 class Arithmetic:
-    def __init__(self, solver: Solver, steps: int) -> None:
-        self._solver, self._steps = solver, steps
+    """A `thorough` one asks more questions, and writes a dividend by its quotient and remainder."""
+
+    def __init__(self, solver: Solver, steps: int, thorough: bool = False) -> None:
+        self._solver, self._steps, self.thorough = solver, steps, thorough
         self._premises: list[str] = []
         self._facts: list[list[str]] = []
         self._atoms: dict[Hashable, Polynomial] = {}
         self._quotients: dict[Polynomial, Quotient] = {}
         self._powers: dict[Polynomial, Polynomial] = {}
-        self._remainders: dict[Polynomial, Polynomial] = {}
+        self._complements: dict[tuple[Polynomial, Polynomial], Polynomial] = {}
+        """A constant power of two over an unknown one, where that is a known power too."""
         self._reductions: dict[Polynomial, Polynomial] = {}
 
     def atom(self, key: Hashable, *facts: str) -> Polynomial:
@@ -66,15 +71,7 @@ class Arithmetic:
     def assume_zero(self, a: Polynomial) -> None:
         """Also solves for the newest atom, where that is easy."""
         self.assume(zero(a))
-        if a in self._remainders and (product := self._remainders[a]) in self._reductions:
-            # An exact division is more use the other way round: the numerator is a product.
-            numerator = self._reductions[product] + a
-            if (
-                numerator == atom(numerator.atoms[0] if numerator.atoms else 0)
-                and numerator.atoms[0] not in product.atoms
-            ):
-                del self._reductions[product]
-                self._reductions[numerator] = product
+        a = self.reduce(a)
         if a.atoms:
             scale, rest = a.divide(newest := atom(a.atoms[-1]))
             if scale.is_constant and abs(scale.offset) == 1:
@@ -99,12 +96,13 @@ class Arithmetic:
 
     def reduce(self, a: Polynomial) -> Polynomial:
         """`a` with solved atoms replaced, and with a quotient times its denominator written by its remainder."""
-        before = None
-        while a != before:
+        for _ in range(_MOST_ROUNDS):
             before = a
             for product, replacement in self._reductions.items():
                 whole, rest = a.divide(product)
                 a = whole * replacement + rest if whole.terms else a
+            if a is before:
+                break
         return a
 
     def floor(self, numerator: Polynomial, denominator: Polynomial) -> Polynomial:
@@ -112,25 +110,32 @@ class Arithmetic:
         numerator, denominator = self.reduce(numerator), self.reduce(denominator)
         if denominator.is_constant and (numerator.is_constant or denominator.offset < 1):
             return polynomial(numerator.offset // max(denominator.offset, 1))
+        if (numerator + 1, denominator) in self._complements:
+            return self._complements[numerator + 1, denominator] - 1
         whole, rest = numerator.divide(denominator)
         if not rest.terms:
             return whole
         if inner := [q for q, scale in self._linear_quotients(rest) if scale == 1]:
             top, bottom = self._quotients[inner[-1]]
             return whole + self.floor(top + (rest - inner[-1]) * bottom, bottom * denominator)
-        return whole + self._quotient(Quotient(rest, denominator))
+        common = polynomial(gcd(*(scale for _, scale in rest.terms + denominator.terms)))
+        return whole + self._quotient(Quotient(rest.divide(common)[0], denominator.divide(common)[0]))
 
     def _quotient(self, key: Quotient) -> Polynomial:
         if key in self._atoms:
             return self._atoms[key]
         numerator, denominator = key
+        if (mirrored := Quotient(numerator * -1 - 1, denominator)) in self._atoms:
+            return self._atoms[mirrored] * -1 - 1
         q = self.atom(key)
         self._quotients[q] = key
         remainder = numerator - q * denominator
         if not denominator.is_constant and [abs(scale) for _, scale in denominator.terms] == [1]:
             named = self.atom((key, "remainder"), f"(= # {remainder})")
-            self._remainders[named] = q * denominator
-            self._reductions[q * denominator] = numerator - named
+            if self.thorough and numerator in map(atom, numerator.atoms):
+                self._reductions[numerator] = q * denominator + named
+            else:
+                self._reductions[q * denominator] = numerator - named
             remainder = named
         signs = f"(= {positive(q + 1)} {positive(numerator + 1)})"
         self._facts[q.atoms[0]] += [below(remainder, denominator), signs]
@@ -147,7 +152,23 @@ class Arithmetic:
         probe = self.atom(("probe", numerator, denominator))
         found = self.check(below(numerator - probe * denominator, denominator))
         guess = 0 if isinstance(found, Answer) else found.get(probe.text, 0)
-        return guess if guess and self.entails(below(numerator - denominator * guess, denominator)) else None
+        if guess and self.entails(below(numerator - denominator * guess, denominator)):
+            return guess
+        # Multiplying through by a divisor can cancel its reciprocal.
+        for scale in dict.fromkeys(q.denominator for q in self._quotients.values()) if self.thorough else ():
+            if not scale.is_constant and self.entails(below(self.reduce(numerator * scale), denominator * scale)):
+                return 0
+        return None
+
+    def few_values(self, a: Polynomial) -> list[int] | None:
+        """All that `a` can be, if that is no more than a sign can be."""
+        probe, values = self.atom(("probe", a)), list[int]()
+        while len(values) <= 3:
+            found = self.check(zero(probe - a), *(negation(zero(probe - value)) for value in values))
+            if isinstance(found, Answer):
+                return sorted(values) if found is Answer.IMPOSSIBLE else None
+            values.append(found.get(probe.text, 0))
+        return None
 
     def quotients_cancel(self, difference: Polynomial) -> bool:
         """Whether `difference` is zero because it sets two quotients against each other that are close enough.
@@ -164,14 +185,14 @@ class Arithmetic:
                 return True
         return False
 
-    def estimated(self, estimate: Polynomial, denominator: Polynomial) -> Polynomial | None:
-        """A quotient by `denominator` that is the quotient `estimate`, or one more."""
+    def estimated(self, estimate: Polynomial, divisor: Polynomial) -> Polynomial | None:
+        """If `estimate` is some x times a reciprocal of `divisor`, and at most 1 short: the quotient of x."""
         if estimate in self._quotients:
-            c, d = self._quotients[estimate]
-            for q, (a, b) in self._quotients.items():
-                related = q != estimate and b == denominator and set(a.atoms) & set(c.atoms)
-                if related and self.entails(below(self.reduce(a * d - c * b), b * d + 1)):
-                    return q
+            product, scale = self._quotients[estimate]
+            for reciprocal in [q for q, (_, denominator) in self._quotients.items() if denominator == divisor]:
+                x, rest = product.divide(reciprocal)
+                if not rest.terms and self.entails(below(self.reduce(x * scale - product * divisor), divisor * scale)):
+                    return self.floor(x, divisor)
         return None
 
     def _signed_quotient(self, q: Polynomial, sign: int) -> Quotient:
@@ -196,10 +217,13 @@ class Arithmetic:
             facts.append(f"(=> {zero(exponent - 1 - other)} (= # {power * 2}))")
             if (rest := other - exponent).is_constant:
                 facts.append(f"(= {power} (* {1 << rest.offset} #))")
+        new = self.atom(("power", exponent), *facts)
+        for other, power in self._powers.items():
             if (total := other + exponent).is_constant and total.offset >= 0:
-                facts.append(f"(= (* # {power}) {1 << total.offset})")
-        self._powers[exponent] = self.atom(("power", exponent), *facts)
-        return self._powers[exponent]
+                self._complements[polynomial(1 << total.offset), new] = power
+                self._facts[new.atoms[0]].append(zero(new * power - (1 << total.offset)))
+        self._powers[exponent] = new
+        return new
 
     def is_power(self, a: Polynomial) -> bool:
         return self.reduce(a) in map(self.reduce, self._powers.values())

@@ -103,7 +103,7 @@ class Exact:
         if a is b or b is FALSE:
             return a
         if a.is_truth and b.is_truth:
-            return _node("or", (a, b), b.low, 1)
+            return TRUE if a is negation(b) else _node("or", (a, b), b.low, 1)
         return _node("|", (a, b), *_span(a, b))
 
     def __xor__(self, other: "Value") -> "Exact":
@@ -240,11 +240,11 @@ def where(condition: Exact, yes: Value, no: Value, bounds: tuple[int, int] | Non
     a, b = exact(yes), exact(no)
     if condition.is_constant or a is b:
         return a if condition.low else b
-    if a.is_truth and b.is_truth:
-        return (condition & a) | (negation(condition) & b)
     low, high = min(a.low, b.low), max(a.high, b.high)
     if bounds and bounds[0] <= high and low <= bounds[1]:
         low, high = max(low, bounds[0]), min(high, bounds[1])
+    if a.is_truth and b.is_truth and low < high:
+        return (condition & a) | (negation(condition) & b)
     return _node("where", (condition, a, b), low, high)
 
 

@@ -17,14 +17,14 @@ _DEEPEST = 120
 """The encoding recurses, so that it never looks at the side of a choice that is not taken."""
 
 
-def solve_by_cases(conditions: Sequence[Exact], solver: Solver, steps: int) -> Model | Answer:
+def solve_by_cases(conditions: Sequence[Exact], solver: Solver, steps: int, thorough: bool = False) -> Model | Answer:
     if _depth(conditions) > _DEEPEST:
         return Answer.UNKNOWN
     # Each case is encoded from the start. The solver remembers its answers, so the shared part costs little.
     pending: list[list[bool]] = [[]]
     for _ in range(_MOST_CASES):
         choices = pending.pop()
-        case = _Case(Arithmetic(solver, steps), choices)
+        case = _Case(Arithmetic(solver, steps, thorough), choices)
         if (found := case.solve(conditions)) is not Answer.IMPOSSIBLE:
             return found
         pending += [[*case.choices[:index], False] for index in range(len(choices), len(case.choices))]
@@ -188,6 +188,7 @@ class _Case(_Encoding):
     def __init__(self, known: Arithmetic, choices: list[bool]) -> None:
         super().__init__(known)
         self.choices, self._made = list(choices), 0
+        self._divisions: list[Polynomial] = []
 
     def assume(self, node: Exact, holds: bool) -> None:
         if node.op == "not":
@@ -235,7 +236,8 @@ class _Case(_Encoding):
         rest = a.divide(divisor)[1]
         if rest.is_constant:
             return polynomial(rest.offset % size)
-        for candidate in (a,) if (a - rest).is_constant else (a, rest):
+        nearest = Polynomial.of((m, (scale + size // 2) % size - size // 2 if m else scale) for m, scale in rest.terms)
+        for candidate in {c - c.offset: c for c in (a, rest, nearest)}.values():
             if (quotient := self.known.only_quotient(candidate, divisor)) is not None:
                 return candidate - quotient * size
         return super().modulo(a, size)
@@ -251,4 +253,14 @@ class _Case(_Encoding):
             estimate, divisor = map(self.value, node.args)
             if (quotient := self.known.estimated(estimate, divisor)) is not None:
                 self.known.assume_zero(quotient - self._choose() - estimate)
-        return super()._value(node)
+            for factor in (estimate, divisor) if self.known.thorough else ():
+                if not self.known.reduce(factor).is_constant and (values := self.known.few_values(factor)):
+                    self.known.assume_zero(factor - next((v for v in values[:-1] if self._choose()), values[-1]))
+        value = super()._value(node)
+        if node.op == "//":
+            self._divisions.append(value)
+        elif node.op == ">>" and self.known.thorough:
+            # A shift may be the last step of a division that was met before, or of its negation.
+            earlier = (same for q in self._divisions for same in (q, q * -1 - 1))
+            return next((same for same in earlier if self.known.quotients_cancel(value - same)), value)
+        return value

@@ -121,10 +121,12 @@ class Reading:
         self.types = types
         self.symbols: dict[Term, Symbol] = {}
         """Of the terms of the pattern."""
+        self.built: dict[Term, Symbol] = {}
+        """Of the other terms of the replacement."""
+        self.attributes: dict[Term, tuple[Any, ...]] = {}
         self.facts: dict[tuple[Term, str], Exact] = {}
         self._bound: dict[Number, Exact] = {}
         self._numbers: dict[Number, tuple[Exact, Exact]] = {}
-        self._built: dict[Term, Symbol] = {}
         self._premises: list[Exact] = []
         self._sound: list[Exact] = []
         self._valid: list[Exact] = []
@@ -186,8 +188,8 @@ class Reading:
         return symbol
 
     def _build(self, term: Term) -> Symbol:
-        if term in self.symbols or term in self._built:
-            return self.symbols.get(term) or self._built[term]
+        if term in self.symbols or term in self.built:
+            return self.symbols.get(term) or self.built[term]
         t, operands = type_of(term.type, self.types), [self._build(arg) for arg in term.args]
         if term.op == "variable":
             raise MalformedRuleError(f"the pattern does not bind {term.attrs[0]}")
@@ -201,7 +203,7 @@ class Reading:
             symbol = Symbol(unknown(problem, t.min, t.max), TRUE, t)
         else:
             symbol = self._operation(term, operands, self._valid)
-        self._built[term] = symbol
+        self.built[term] = symbol
         return symbol
 
     def _operation(self, term: Term, operands: list[Symbol], validity: list[Exact]) -> Symbol:
@@ -210,6 +212,7 @@ class Reading:
             raise NotImplementedError(f"the solver has no meaning for {term.op} on {types[0]}")
         fields = form_of(term.op).fields
         attrs = tuple(self._attribute(a) if field in _SIMPLEST else a for field, a in zip(fields, term.attrs))
+        self.attributes[term] = attrs
         validity.append(valid_attributes(term.op, t, types, flatten(attrs)))
         return apply(term.op, t, operands, attrs)
 

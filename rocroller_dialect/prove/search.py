@@ -1,6 +1,7 @@
 """Finds values that make a formula true, or proves that there are none, by trying one method after another."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from . import bitvectors, integers, single_bit
@@ -21,10 +22,11 @@ class Method(NamedTuple):
 _BIT_VECTORS = Method(bitvectors.solve, 500_000)
 _INTEGERS = Method(integers.solve, 100_000)
 _BY_CASES = Method(integers.solve_by_cases, 500_000)
+_THOROUGH = Method(partial(integers.solve_by_cases, thorough=True), 500_000)
 _ENUMERATING = Method(bitvectors.solve, 1_000_000, enumerated=1)
 _METHODS = {
-    "products": (_INTEGERS._replace(steps=10_000), _BY_CASES, _BIT_VECTORS, _ENUMERATING),
-    "shifts": (Method(single_bit.solve, 300_000), _BIT_VECTORS, _ENUMERATING, _BY_CASES),
+    "products": (_INTEGERS._replace(steps=10_000), _BY_CASES, _THOROUGH, _BIT_VECTORS, _ENUMERATING),
+    "shifts": (Method(single_bit.solve, 300_000), _BIT_VECTORS, _ENUMERATING, _BY_CASES, _THOROUGH),
     "masks": (_BIT_VECTORS, _INTEGERS, _BY_CASES),
     "sums": (_INTEGERS, _BIT_VECTORS, _BY_CASES),
 }

@@ -139,3 +139,16 @@ def test_facts_are_sharp_enough_to_be_useful():
     assert (n.convert(UI64) << 32).high == 1 << 44
     assert n.compare("lt", 5000).facts == exactly(1, 1)
     assert anything(8) == Facts(0, 255, -128, 127, 0, 0)
+
+
+@pytest.mark.parametrize("t", [integer(8, False), integer(8, True)], ids=str)
+def test_a_total_value_is_never_undefined(t):
+    rng, total = random.Random(t.name), 0
+    for (op, result, types, attrs), _ in product(operations(t), range(10)):
+        ranges = [sorted(sample(s, rng) for _ in range(2)) for s in types]
+        expr = node(op, result, tuple(argument(s, tuple(bounds)) for s, bounds in zip(types, ranges)), attrs)
+        corners = product(*({low, high, min(max(0, low), high)} for low, high in ranges))
+        assert not (expr.is_total and any(compute(op, result, values, types, attrs) is None for values in corners))
+        assert expr.is_total or not expr.compare("eq", 0).is_total
+        total += expr.is_total and op == "div"
+    assert total

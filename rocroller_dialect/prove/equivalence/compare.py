@@ -138,8 +138,8 @@ def _compare(before: Program, after: Program, effort: float) -> Comparison:
         model = search.satisfy(failure)
         if isinstance(model, dict):
             rng = Random(0)
-            values = {key: model.get((key, ()), draw(promise, rng, 1)) for key, promise in inputs.items()}
-            if (found := judge(Trial(values, memory_of(model), rng, 1))) is not None:
+            values = {key: model.get((key, ()), draw(promise, rng, 8)) for key, promise in inputs.items()}
+            if (found := judge(Trial(values, memory_of(model), rng, 8))) is not None:
                 return found
         if model is not Answer.IMPOSSIBLE:
             reason = f"not proved, only tested: they agree on {tested} edge and random inputs"

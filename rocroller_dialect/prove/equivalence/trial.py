@@ -42,7 +42,8 @@ def draw(promise: Input, rng: Random, longest: int) -> int:
         return rng.choice([*(floats.encode(number, t) for number in numbers), rng.getrandbits(t.bits)])
     if t.is_pointer:
         step = math.lcm(step, 256)
-        return rng.getrandbits(47) // step * step
+        # In the trials with the smallest numbers, all pointers are one.
+        return (rng.getrandbits(47) if longest > 3 else 1 << 40) // step * step
     power = 1 << rng.randint(0, min(longest, t.bits))
     sizes = [rng.randrange(power), rng.randrange(power), power + rng.randint(-1, 1)]
     value = rng.choice([*sizes, -rng.choice(sizes) * t.is_signed])
