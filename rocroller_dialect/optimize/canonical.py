@@ -38,7 +38,9 @@ from ..rewrites.terms import (
     select,
     shl,
     shl_add,
+    u,
     unsigned,
+    v,
     x,
     y,
     z,
@@ -85,6 +87,15 @@ def _in_a_word() -> Iterator[Rule]:
         types = tuple(t for t in INTEGERS if t.bits < 32 and t.is_signed == word.is_signed)
         wide_x, wide_y = convert(x, word), convert(y, word)
         amount = convert(s, UI32) & (W - 1)
+        # These do not read the bits that were cut off an operand, so it need not be extended again.
+        cut_x, cut_y = convert(u, T), convert(v, T)
+        wrapping: dict[str, tuple[Term, Term]] = {"shl": (shl(cut_x, s), shl(u, amount))}
+        for op in ("add", "sub", "mul", "and", "or", "xor"):
+            wrapping[f"{op}-both"] = apply(op, cut_x, cut_y), apply(op, u, v)
+            wrapping[op] = apply(op, cut_x, y), apply(op, u, convert(y, UI32))
+        wrapping["sub-right"] = x - cut_y, convert(x, UI32) - v
+        for name, (before, after) in wrapping.items():
+            yield Rule(f"uncut-{sign}-{name}", before, convert(after, T), on=types, domains={U: (UI32,)})
         results: dict[str, tuple[Term, Term]] = {
             **{op: (apply(op, x), apply(op, wide_x)) for op in ("neg", "not", "abs")},
             **{

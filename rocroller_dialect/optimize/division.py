@@ -135,6 +135,8 @@ def _wide() -> Iterator[Rule]:
 def _wide_remainder() -> Iterator[Rule]:
     """Barrett's: the estimate of the quotient is at most one short."""
     rest = x - _mul_hi(x, typed(MAX, T) / y) * y
+    word = apply("min", convert(rest, UI32), convert(rest - y, UI32))
+    yield Rule("rem-barrett-word", x % y, convert(word, UI64), high(y) < 2**31, on=(UI64,))
     yield Rule("rem-barrett", x % y, terms.select(compare("ge", rest, y), rest - y, rest), on=(UI64,))
 
 

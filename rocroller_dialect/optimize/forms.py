@@ -48,7 +48,9 @@ def is_linear(expr: Expr) -> bool:
         case "shl":
             return expr.args[1].level <= Level.LAUNCH
         case "or":
-            return not ~expr.args[0].facts.zeros & ~expr.args[1].facts.zeros & expr.type.mask
+            # Between per-lane values it is more likely a rotation or a packing, which a sum would hide.
+            a, b = expr.args
+            return min(a.level, b.level) < Level.LANE and not ~a.facts.zeros & ~b.facts.zeros & expr.type.mask
     return is_extension(expr)
 
 

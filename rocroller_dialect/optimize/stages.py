@@ -25,6 +25,7 @@ from .division import multiply_by_reciprocals
 from .floats import simplify_floats
 from .guards import assume_guards
 from .hoist import hoist, pass_arguments
+from .idioms import AFTER_REGROUPING, CHOICES
 from .quotients import QUOTIENTS, chain_quotients
 from .ranges import NARROWING, RANGES
 from .regroup import regroup
@@ -32,8 +33,8 @@ from .split import SPLIT
 from .vectors import BY_ELEMENT
 
 TIDY = RuleSet(BY_ELEMENT, CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO)
-_CLEAN = RuleSet(TIDY, NARROWING, QUOTIENTS)
-IN_WORDS = RuleSet(TIDY, SPLIT)
+_CLEAN = RuleSet(TIDY, NARROWING, QUOTIENTS, CHOICES)
+IN_WORDS = RuleSet(TIDY, AFTER_REGROUPING, SPLIT)
 
 
 def resolve(body: Body, target: Target) -> None:

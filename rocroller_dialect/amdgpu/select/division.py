@@ -73,13 +73,17 @@ def _unsigned(dividend: Expr, divisor: Expr, target: Target) -> tuple[Expr, Expr
         reciprocal = _reciprocal(real, target) * number(estimator.bias, F32)
     # The remainder is always below `bound + 1` divisors.
     quotient, rest, bound = dividend.like(0), dividend, dividend.high // max(divisor.low, 1)
+    last = quotient
     while bound > 1:
         digit, shift, lost = _digit(_as_float(rest, estimator.type) * reciprocal, bound, t)
-        quotient, rest = quotient + (digit << shift), (rest - digit * (divisor << shift)).assume(0, dividend.high)
+        quotient, last = quotient + last, digit << shift
+        rest = (rest - digit * (divisor << shift)).assume(0, dividend.high)
         bound = ((bound + 1) >> estimator.precision) + lost
     is_short = rest.compare("ge", divisor)
     reduced = rest.apply("min", rest - divisor) if t is UI32 else select(is_short, rest - divisor, rest)
-    return quotient + is_short.convert(t), reduced
+    # The correction is added within a word, if it cannot carry out of the last digit.
+    word = UI32 if last.high < UI32.max else t
+    return quotient + (last.convert(word) + is_short.convert(word)).convert(t), reduced
 
 
 def _word_quotient(dividend: Expr, divisor: Expr, target: Target) -> Expr | None:

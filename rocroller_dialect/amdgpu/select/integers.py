@@ -8,6 +8,7 @@ from ...optimize.costs import short_factors
 from ...targets import Feature
 from ..machine import VGPR, Modified, Register, sign_extended
 from ..opcodes import OPCODES, Trait
+from .permute import permutation_choices
 from .selector import Choice, Selector, Value, Word, selects
 
 # The scalar and the vector instruction of each operator; `?` is `i` or `u` by the sign.
@@ -214,6 +215,8 @@ def _vector_choices(s: Selector, e: Expr) -> Iterator[Choice]:
         yield Choice("v_bfe_i32" if is_signed else "v_bfe_u32", (source, offset, width), (inner,))
     if e.op != "not":
         yield from _fused_choices(s, e)
+    if e.op in ("or", "add"):
+        yield from permutation_choices(e)
     if e.op in _TRUTH_TABLES and s.has(Feature.BITOP3):
         yield from _truth_table_choices(s, e)
 
@@ -263,6 +266,8 @@ def _arithmetic(s: Selector, e: Expr) -> Value:
         is_stored = s.ends_in_vgprs(e) and s.price(_plain_name(e, vector=True), [*_operands(s, e)]) < 1.5
         return s.cheapest(e, _vector_choices(s, e) if is_stored else _scalar_choices(s, e))
     special = None
+    if e.op == "mul" and (low := s.low_products.get(frozenset(_operands(s, e)))):
+        return low
     if e.op in ("mul", "mul_hi"):
         special = _whole_product(s, e)
     elif e.op in ("add", "sub"):

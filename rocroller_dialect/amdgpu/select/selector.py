@@ -116,6 +116,8 @@ class Selector:
         for root in body.roots:
             if root.op == "store":
                 self._first_stores.setdefault(self.aliases.get(root), root.attrs[-1])
+        self.low_products: dict[frozenset[Word], Register] = {}
+        """The low words of the 64-bit products so far, by their factors."""
         self._net_cost: dict[Expr, float] = {}
         self._gathered: dict[tuple[Word, ...], Register] = {}
         self.dimensions = max(("xyz".index(e.attrs[0]) for e in self.order if e.op == "workitem_id"), default=0)
@@ -259,23 +261,30 @@ class Selector:
         for choice in choices:
             if OPCODES[choice.mnemonic].exists_on(self.target):
                 operands = [self.operand(o) if isinstance(o, Expr) else o for o in choice.operands]
-                cost = self.price(choice.mnemonic, operands, bool(choice.modifiers))
-                cost -= sum(self._saving(expr, absorbed) for absorbed in choice.absorbs)
+                cost = self.price(choice.mnemonic, operands, bool(choice.modifiers), self._sharing(choice))
+                cost -= sum(self._saving(expr, absorbed, choice) for absorbed in choice.absorbs)
                 if best is None or cost < best[0]:
                     best = cost, choice, operands
         assert best is not None
         self._net_cost[expr], choice, operands = best
         return self.emit_with(choice.mnemonic, operands, dict(choice.modifiers))[0]
 
-    def _saving(self, user: Expr, absorbed: Expr) -> float:
+    def _sharing(self, choice: Choice) -> int:
+        """How many instructions may share the moves of a choice's constants."""
+        large = [o for o in choice.operands if isinstance(o, Expr) and o.value is not None and abs(o.value) > 64]
+        return min((len(self.users.get(constant, ())) for constant in large), default=1) or 1
+
+    def _saving(self, user: Expr, absorbed: Expr, choice: Choice) -> float:
         inner = bare(absorbed)
         users = self.users[inner]
         # A shared operand goes away only if all its users take it in, which those of one kind are likely to.
-        if len(users) > 4 or any(other.op != user.op and user not in self.users.get(other, ()) for other in users):
+        if len(users) > 4 or any(other.op != user.op and other not in choice.absorbs for other in users):
             return 0
         return self._net_cost.get(inner, 1) / len(users)
 
-    def price(self, mnemonic: str, operands: list[Word | Modified], has_modifiers: bool = False) -> float:
+    def price(
+        self, mnemonic: str, operands: list[Word | Modified], has_modifiers: bool = False, sharing: int = 1
+    ) -> float:
         """Issue cycles, with the moves that the operands need. Those are often shared, so they count a little less."""
         opcode = OPCODES[mnemonic]
         plain = [o.operand if isinstance(o, Modified) else o for o in operands]
@@ -289,4 +298,4 @@ class Selector:
             return 1 + 0.9 * max(len(literals) - 1, 0)
         room = self.has(Feature.GFX12_ENCODING) or (opcode.has(Trait.SHORT) and not has_modifiers)
         moves = max(len(scalars) + len(literals) - self.target.constant_bus, 0)
-        return opcode.cycles(self.target) + 0.9 * moves + 0.4 * max(len(literals) - room - moves, 0)
+        return opcode.cycles(self.target) + (0.9 * moves + 0.4 * max(len(literals) - room - moves, 0)) / sharing

@@ -105,6 +105,8 @@ def _multiply(s: Selector, e: Expr) -> Value:
         return tuple(s.emit(f"v_mul_{half}{short}32_{short}24", a[0], b[0]) for half in ("", "hi_"))
     else:
         low, high = s.emit(_MULTIPLY_ADDS[sign or "u"], a[0], b[0], 0).words()
+        if any(user.op != "add" for user in s.users[e]):
+            s.low_products[frozenset((a[0], b[0]))] = low
     for x, y in () if sign else ((a[0], b[1]), (a[1], b[0])):
         if 0 not in (x, y):
             high = binary(s, "add", high, binary(s, "mul", x, y))
