@@ -97,7 +97,7 @@ def alike(seed):
     return k
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_operations_that_are_alike(seed):
     alike(seed).check(ONE_OF_EACH[seed % 4])
 

@@ -87,12 +87,9 @@ def test_narrow_floats_agree_with_ml_dtypes(t, target):
     got = apply(f"%r = rrexpr.convert %a : {wide} to {narrow}", target, [wide], narrow, values.reshape(-1, count))
     with np.errstate(invalid="ignore"):
         wanted = values.astype(dtype(t)).astype(np.float64)
-    # Where ml_dtypes differs: it gives a NaN the code of -0 in a type with no NaN, where ours is 0.
+    # The one difference: in a type with no NaN we take one to 0, and ml_dtypes to a zero of the opposite sign.
     if t.bits < 8:
         wanted[np.isnan(values)] = 0
-    # It also rounds all that is above 2^-127 up to 2^-126 in E8M0, where ours is the nearest.
-    if t is E8M0:
-        wanted[(values > 2.0**-127) & (values < 1.5 * 2.0**-127)] = 2.0**-127
     same(numbers_of(got, t), wanted)
 
 

@@ -87,8 +87,8 @@ def _bits(t):
     if t is not I1:
         twice = vector(2 * t.count, t.scalar)
         yield Case("concatenate", f"%b, %a : ({t}, {t}) -> {twice}", twice)
-    if t.bits % 8 == 0:
-        yield Case("reinterpret", f"%a : {t} to {vector(t.size, UI8)}", vector(t.size, UI8))
+    same_size = vector(1, t) if t.bits % 8 else vector(t.size, UI8)
+    yield Case("reinterpret", f"%a : {t} to {same_size}", same_size)
     if t.is_vector:
         yield Case("element", f"%a[{t.count - 1}] : {t}", t.inner)
 
@@ -209,8 +209,9 @@ def kernel(t, chosen, uniform, size, groups):
         "%item = rrexpr.workitem_id x : ui32",
         "%group = rrexpr.workgroup_id x : ui32",
         *(f"%{name} = rrexpr.constant {n} : ui32" for name, n in (("size", size), ("rows", rows), ("five", 5))),
-        "%i = rrexpr.mul_add %group, %size, %item : ui32",
-        f"%row1 = rrexpr.add {(row := '%group' if uniform else '%i')}, %rows : ui32",
+        f"%items = rrexpr.constant {items} : ui32",
+        "%at0 = rrexpr.mul_add %group, %size, %item : ui32",
+        f"%row1 = rrexpr.add {(row := '%group' if uniform else '%at0')}, %rows : ui32",
         "%row2 = rrexpr.add %row1, %rows : ui32",
         f"%n = rrexpr.load %words[{row}] : !rrexpr.ptr<ui32>, ui32",
         "%p = rrexpr.bitfield_extract %n offset 9 width 1 : ui32 to i1",
@@ -231,10 +232,10 @@ def kernel(t, chosen, uniform, size, groups):
         out, place = "%out." + _label(u), counts.setdefault(u, 0)
         if not place:
             lines.append(f'{out} = rrexpr.command_arg "{_label(u)}" : !rrexpr.ptr<{u}>')
+        if place == max(counts.values()):
+            lines.append(f"%at{place + 1} = rrexpr.add %at{place}, %items : ui32")
         counts[u] += 1
-        lines.append(f"{value}.start = rrexpr.constant {place * items} : ui32")
-        lines.append(f"{value}.at = rrexpr.add %i, {value}.start : ui32")
-        lines.append(f"rrexpr.store {value}{'.u' * (u is not case.result)}, {out}[{value}.at] : !rrexpr.ptr<{u}>, ui32")
+        lines.append(f"rrexpr.store {value}{'.u' * (u is not case.result)}, {out}[%at{place}] : !rrexpr.ptr<{u}>, ui32")
     header = f"rrexpr.kernel @walk workgroup_size [{size}, 1, 1] max_workgroups [{groups}, 1, 1] {{"
     buffers = {_label(u): f"zeros:{count * items}" for u, count in counts.items()}
     return "\n".join([header, *lines, "}"]), buffers | {"words": f"random:{rows}"}, rows

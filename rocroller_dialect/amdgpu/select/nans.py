@@ -30,7 +30,7 @@ def is_quiet(value: Expr) -> bool:
         if expr.value is not None:
             form = FORMATS[expr.type]
             return None if form.largest + 1 < expr.value & expr.type.mask >> 1 < (form.nan or 0) else ()
-        if expr.op == "load" or (expr.op == "instruction" and expr.args[0].type is BF16):
+        if expr.op == "instruction" and expr.args[0].type is BF16:  # This is only a shift.
             return None
         return () if expr.op in _ARITHMETIC else None
 
@@ -42,11 +42,9 @@ def has_short_nans(value: Expr) -> bool:
 
     def rests_on(expr: Expr) -> Sequence[Expr] | None:
         if expr.type is not F32:
-            return () if expr.type is BF16 else None
+            return () if expr.type is BF16 or expr.type.is_integer else None
         if expr.value is not None:
             return None if expr.value & 0xFFFF and expr.value & 0x7FFF_FFFF > 0x7F80_0000 else ()
-        if expr.op == "instruction" and expr.attrs[0].startswith("v_div_fmas"):
-            return expr.args[:3]
         return expr.args if expr.op in _ARITHMETIC else None
 
     return _holds(value, rests_on)
