@@ -3,12 +3,22 @@
 from collections.abc import Iterable
 
 from ..datatypes import UI64
-from ..graph.expr import Expr, bare, postorder
+from ..graph.expr import Expr, bare, constant, postorder
 from ..operators import Level
 from ..targets import Feature, Rate, Target
 
 _ARGUMENT_WORD = 1 / 16
 """One scalar load brings sixteen."""
+_REGISTER = 0.1
+"""One more VGPR, which only breaks ties."""
+_WITH_CARRY = 2.3
+"""Two instructions, and now and then a wait between them."""
+_HIGH_WORD_SUM = 0.7
+"""Adding cross terms to a high word, which the products of one sum share."""
+_MOST_NODES = 200
+
+_Step = tuple[float, Iterable[Expr]]
+"""The cycles of a node with all that fuses into it, and the operands that are left to pay for."""
 
 
 def short_factors(a: Expr, b: Expr) -> str | None:
@@ -37,8 +47,8 @@ class Costs:
         self._bus = target.constant_bus
         self._multiply = target.cycles.get(Rate.MULTIPLY, 1)
         self._wide_shift = target.cycles.get(Rate.WIDE, 1)
-        self._wide_add = 1 if target.has(Feature.LSHL_ADD_U64) else 2.3
-        self._scalar_wide = target.has(Feature.SCALAR_64_BIT_ARITHMETIC)
+        self._has_wide_add = target.has(Feature.LSHL_ADD_U64)
+        self._has_wide_scalars = target.has(Feature.SCALAR_64_BIT_ARITHMETIC)
         self._needed: set[Expr] = set()
         self.shares: dict[Expr, float] = {}
         """What each use pays of a value that is computed only if some use wants it."""
@@ -49,7 +59,7 @@ class Costs:
 
     def of(self, value: Expr) -> float:
         total, seen, stack = 0.0, set[Expr](), [value]
-        while stack and len(seen) < 200:
+        while stack and len(seen) < _MOST_NODES:
             expr = bare(stack.pop())
             if expr in seen or expr in self._needed or expr.value is not None:
                 continue
@@ -65,107 +75,108 @@ class Costs:
         return total
 
     def of_address(self, address: Expr, offsets: range) -> float:
-        """An access adds an immediate, and a scalar base to a lane's word, for nothing."""
+        """An access adds an immediate, and a scalar base to a word, for nothing."""
         whole = bare(address)
         if whole.op == "add" and whole.args[1].value is not None and UI64.signed.wrap(whole.args[1].value) in offsets:
             whole = bare(whole.args[0])
-        for base, lane in (whole.args, whole.args[::-1]) if whole.op == "add" else ():
-            if (
-                base.level < Level.LANE
-                and lane.level > Level.LAUNCH
-                and lane.op == "convert"
-                and word_sign(lane) == "u"
-            ):
-                return self.of(base) + self.of(lane.args[0]) - 0.2  # It also saves a register.
+        for base, offset in _addends(whole):
+            is_word = offset.op == "convert" and word_sign(offset) == "u"
+            if is_word and base.level < Level.LANE and offset.level > Level.LAUNCH:
+                return self.of(base) + self.of(offset.args[0]) - 2 * _REGISTER
         return self.of(whole)
 
     def _is_new(self, expr: Expr, *ops: str) -> bool:
+        """Whether a node is one of these operations, and would be computed only for this use."""
         return expr.op in ops and expr.level > Level.LAUNCH and expr not in self._needed and expr not in self.shares
 
-    def _fuses(self, add: Expr) -> bool:
-        return any(self._is_new(bare(arg), "mul", "shl") for arg in add.args)
+    def _is_plain_sum(self, expr: Expr) -> bool:
+        """Whether a node is a new sum that has no better instruction to be part of."""
+        return self._is_new(expr, "add") and not any(self._is_new(bare(arg), "mul", "shl") for arg in expr.args)
 
     def _moves(self, *operands: Expr) -> int:
         scalars = {bare(operand) for operand in operands if operand.level < Level.LANE and not _is_inline(operand)}
         return max(len(scalars) - self._bus, 0)
 
-    def _own(self, expr: Expr) -> tuple[float, Iterable[Expr]]:
-        """The cycles of a node with what it fuses, and the operands that are left."""
+    def _own(self, expr: Expr) -> _Step:
         if expr.op == "convert":
             return float(expr.type.bits == 64 and expr.args[0].low < 0), expr.args
         if expr.level < Level.LANE:
-            return self._scalar(expr)
+            return self._scalar_wide(expr) if expr.type.bits == 64 else self._scalar_word(expr)
         return self._wide(expr) if expr.type.bits == 64 else self._word(expr)
 
-    def _scalar(self, expr: Expr) -> tuple[float, Iterable[Expr]]:
-        if expr.type.bits < 64:
-            for first, other in (expr.args, expr.args[::-1]) if expr.op == "add" else ():
-                if self._is_new(shift := bare(first), "shl") and shift.args[1].value in (1, 2, 3, 4):
-                    return 1, (shift.args[0], other)
-            return 1, expr.args
-        if expr.op == "mul":
-            if word_sign(*expr.args):
-                return 2, map(_word_of, expr.args)
-            return 1.5 if self._scalar_wide else 6 - 2 * any(word_sign(arg) == "u" for arg in expr.args), expr.args
-        if expr.op == "shl":
-            return 1 + bool(word_sign(expr.args[0])), (_word_of(expr.args[0]),)
-        return 1.2 if self._scalar_wide else 2, expr.args
-
-    def _word(self, expr: Expr) -> tuple[float, Iterable[Expr]]:
-        if expr.op == "mul":
-            return 1 if short_factors(*expr.args) else self._multiply, expr.args
-        for ops in (("mul",), ("shl",), ("add",)) if expr.op == "add" else ():
-            for first, other in (expr.args, expr.args[::-1]):
-                inner = bare(first)
-                if not self._is_new(inner, *ops) or (
-                    (moves := self._moves(*inner.args, other)) and inner.level < Level.LANE
-                ):
-                    continue
-                if inner.op == "mul":
-                    # The long multiply-add takes a pair of registers.
-                    return (1 if short_factors(*inner.args) else self._multiply + 0.1) + moves, (*inner.args, other)
-                if inner.op == "shl" or not self._fuses(inner):
-                    return 1 + moves, (*inner.args, other)
-        if expr.op == "shl" and self._is_new(inner := bare(expr.args[0]), "add") and not self._fuses(inner):
-            return 1, inner.args
+    def _scalar_word(self, expr: Expr) -> _Step:
+        for first, other in _addends(expr):
+            if self._is_new(shift := bare(first), "shl") and shift.args[1].value in (1, 2, 3, 4):
+                return 1, (shift.args[0], other)
         return 1, expr.args
 
-    def _wide(self, expr: Expr) -> tuple[float, Iterable[Expr]]:
+    def _scalar_wide(self, expr: Expr) -> _Step:
+        if expr.op == "mul" and word_sign(*expr.args):
+            return 2, map(_word_of, expr.args)
+        if expr.op == "mul":
+            in_words = 4 if any(word_sign(arg) == "u" for arg in expr.args) else 6
+            return 1.5 if self._has_wide_scalars else in_words, expr.args
+        if expr.op == "shl":
+            return 2 if word_sign(expr.args[0]) else 1, (_word_of(expr.args[0]),)
+        return 1.2 if self._has_wide_scalars else 2, expr.args
+
+    def _word(self, expr: Expr) -> _Step:
+        if expr.op == "mul":
+            return 1 if short_factors(*expr.args) else self._multiply, expr.args
+        if expr.op == "shl" and self._is_plain_sum(inner := bare(expr.args[0])):
+            return 1, inner.args
+        for op in ("mul", "shl", "add"):
+            for first, other in _addends(expr):
+                inner = bare(first)
+                if self._is_plain_sum(inner) if op == "add" else self._is_new(inner, op):
+                    moves = self._moves(*inner.args, other)
+                    is_long = op == "mul" and not short_factors(*inner.args)
+                    if not moves or inner.level is Level.LANE:
+                        return (self._multiply + _REGISTER if is_long else 1) + moves, (*inner.args, other)
+        return 1, expr.args
+
+    def _wide(self, expr: Expr) -> _Step:
         if expr.op == "mul":
             return self._product(expr)
         if expr.op == "shl":
             return (2, (_word_of(expr.args[0]),)) if word_sign(expr.args[0]) else (self._wide_shift, expr.args)
         if expr.op != "add":
-            return 2.5, expr.args
-        for first, other in (expr.args, expr.args[::-1]):
-            inner, pairing = bare(first), float(other.level is Level.LANE and word_sign(other) == "u")
-            if inner.level is not Level.LANE:
-                continue
-            if self._is_new(inner, "mul"):
-                cost, operands = self._product(inner)
-                return cost + pairing + self._moves(*inner.args, other), (*operands, other)
-            if self._is_new(inner, "shl") and (amount := inner.args[1].value) is not None:
-                if word_sign(inner.args[0]) and amount < 31:
-                    moves = amount > 6 and other.level < Level.LANE and self._bus < 2
-                    return self._multiply + pairing + moves, (_word_of(inner.args[0]), other)
-                if amount <= 4 and self._wide_add == 1:
-                    return 1 + pairing, (inner.args[0], other)
-        if any(word_sign(arg) and arg.level is Level.LANE for arg in expr.args) and self._multiply == 1:
-            return 1 + all(map(word_sign, expr.args)), map(_word_of, expr.args)
-        return self._wide_add + (
-            self._wide_add > 1 and self._bus < 2 and min(a.level for a in expr.args) < Level.LANE
-        ), expr.args
+            return _WITH_CARRY, expr.args
+        for first, other in _addends(expr):
+            if first.level is Level.LANE and (fused := self._scaled_and_added(bare(first), other)):
+                return fused
+        if self._multiply == 1 and any(word_sign(arg) and arg.level is Level.LANE for arg in expr.args):
+            return 2 if all(map(word_sign, expr.args)) else 1, map(_word_of, expr.args)
+        if self._has_wide_add:
+            return 1, expr.args
+        # The carry takes the constant bus, so a scalar high word may have to move.
+        return _WITH_CARRY + (self._bus < 2 and any(arg.level < Level.LANE for arg in expr.args)), expr.args
 
-    def _product(self, expr: Expr) -> tuple[float, Iterable[Expr]]:
+    def _scaled_and_added(self, scaled: Expr, addend: Expr) -> _Step | None:
+        zero_above = float(addend.level is Level.LANE and word_sign(addend) == "u")
+        if self._is_new(scaled, "mul"):
+            cost, operands = self._product(scaled)
+            return cost + zero_above + self._moves(*scaled.args, addend), (*operands, addend)
+        if not self._is_new(scaled, "shl") or (amount := scaled.args[1].value) is None:
+            return None
+        if word_sign(scaled.args[0]) and amount < 31:
+            moves = self._moves(constant(1 << amount, UI64), addend)
+            return self._multiply + zero_above + moves, (_word_of(scaled.args[0]), addend)
+        return (1 + zero_above, (scaled.args[0], addend)) if amount <= 4 and self._has_wide_add else None
+
+    def _product(self, expr: Expr) -> _Step:
+        """One product of words, and one more for each factor that is not a word."""
         if word_sign(*expr.args):
             return self._multiply, map(_word_of, expr.args)
-        is_short = [
-            word_sign(arg) == "u" or (word_sign(arg) and other.level <= Level.LAUNCH)
-            for arg, other in (expr.args, expr.args[::-1])
-        ]
-        return self._multiply * (2 if any(is_short) else 3) + 0.7, map(_word_of, expr.args) if any(
-            is_short
-        ) else expr.args
+        for factor, other in (expr.args, expr.args[::-1]):
+            if word_sign(factor) == "u" or (word_sign(factor) and other.level <= Level.LAUNCH):
+                return 2 * self._multiply + _HIGH_WORD_SUM, map(_word_of, expr.args)
+        return 3 * self._multiply + _HIGH_WORD_SUM, expr.args
+
+
+def _addends(expr: Expr) -> tuple[tuple[Expr, ...], ...]:
+    """The operands of a sum in both orders."""
+    return (expr.args, expr.args[::-1]) if expr.op == "add" else ()
 
 
 def _word_of(value: Expr) -> Expr:

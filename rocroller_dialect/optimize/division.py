@@ -47,7 +47,8 @@ from .ranges import UNSIGNED_WORDS
 
 LARGEST_FLOAT_DIVIDEND = 2**50 - 1
 RECIPROCAL_BIAS = 1 + 2**-51
-_INTEGER_IN_LOW_BITS = 1.5 * 2**52
+_BIAS = number(RECIPROCAL_BIAS, F64)
+_OFFSET = number(1.5 * 2**52, F64)
 """Adding this leaves a whole number, in two's complement, in the low bits of an `f64`."""
 
 _one = typed(1, UI64)
@@ -150,30 +151,27 @@ def _through_f64(expr: Expr) -> Expr | None:
         return None
     if not is_wide and dividend.low == t.min and divisor.low <= -1 <= divisor.high:
         # The conversion would saturate MIN / -1, so the sign is put on afterwards.
-        reciprocal = number(RECIPROCAL_BIAS, F64) / divisor.convert(F64).apply("abs")
+        reciprocal = _BIAS / divisor.convert(F64).apply("abs")
         sign = select(divisor.compare("lt", 0), divisor.like(-1), 1)
         return (dividend.convert(F64) * reciprocal).convert(t) * sign
-    product = _as_f64(dividend) * (number(RECIPROCAL_BIAS, F64) / divisor.convert(F64))
+    product = _as_f64(dividend) * (_BIAS / divisor.convert(F64))
     if expr.low >= -(2**31) and expr.high < 2**31:
         return with_range_of(product.convert(SI32), expr.convert(SI32)).convert(t)
-    offset = number(_INTEGER_IN_LOW_BITS, F64)
-    return ((product.apply("trunc") + offset).reinterpret(UI64) - offset.reinterpret(UI64)).convert(t)
+    return ((product.apply("trunc") + _OFFSET).reinterpret(UI64) - _OFFSET.reinterpret(UI64)).convert(t)
 
 
 def _as_f64(value: Expr) -> Expr:
-    """A quotient that came through `f64` is still there."""
-    inner, offset = bare(value), number(_INTEGER_IN_LOW_BITS, F64)
-    if inner.op == "add" and inner.type is UI64 and inner.args[1].value == UI64.wrap(-(offset.value or 0)):
-        shifted = bare(inner.args[0])
-        if shifted.op == "add" and shifted.args[1] is offset and shifted.args[0].op == "trunc":
-            whole = shifted.args[0]
-            if (
-                whole.args[0].op == "mul"
-                and whole.args[0].args[1].op == "div"
-                and whole.args[0].args[1].args[0] is number(RECIPROCAL_BIAS, F64)
-            ):
-                return whole
+    """A quotient that came through `f64` is still there. Its range shows that adding the offset was exact."""
+    match _operands(value, "add"):
+        case (shifted, bias) if bias.value == UI64.wrap(-(_OFFSET.value or 0)):
+            match _operands(shifted, "add"):
+                case (whole, offset) if offset is _OFFSET and whole.op == "trunc":
+                    return whole
     return value.convert(F64)
+
+
+def _operands(value: Expr, op: str) -> tuple[Expr, ...]:
+    return bare(value).args if bare(value).op == op else ()
 
 
 SHORT_PRODUCTS = RuleSet(_short_products())

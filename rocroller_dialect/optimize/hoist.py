@@ -1,14 +1,18 @@
 """Moves what is known at launch to the host, as kernel arguments."""
 
 from ..datatypes import F32, F64, I1, SI32, UI32, UI64, Type, integer
-from ..graph.body import Body, Kernel
-from ..graph.expr import Expr, bare, constant, select
+from ..graph.body import Body
+from ..graph.expr import Expr, bare, constant, postorder, select
 from ..operators import OPERATORS, Level
 from ..semantics.words import on_words
 from ..targets import Target
 
 WORD_BUDGET = 64
 """Beyond this many words of arguments, SGPRs run short, so only the costliest expressions are hoisted."""
+
+_ALWAYS_WORTH_IT = OPERATORS["div"].complexity
+_MOST_WORK = 10**6
+"""Work is summed over a tree, which can be exponential in the graph."""
 
 _HOST_ONLY = ("magic_multiple", "magic_shifts", "magic_shift_and_sign")
 # Python, C and the GPU agree on every bit of these.
@@ -18,9 +22,10 @@ _LEAVES = ("command_arg", "kernel_arg")
 
 def _is_portable(expr: Expr) -> bool:
     types = [arg.type for arg in expr.args]
-    if not types or (expr.op != "instruction" and on_words(expr.op, expr.type, types)):
-        return max(t.bits for t in (expr.type, *types)) <= 64 or not types
-    return expr.op in _PORTABLE_FLOAT_OPS and all(t.is_integer or t in (F32, F64) for t in (expr.type, *types))
+    if types and on_words(expr.op, expr.type, types):
+        return max(t.bits for t in (expr.type, *types)) <= 64
+    is_plain = all(t.is_integer or t in (F32, F64) for t in (expr.type, *types))
+    return not types or (expr.op in _PORTABLE_FLOAT_OPS and is_plain)
 
 
 def _host_values(nodes: list[Expr]) -> dict[Expr, int]:
@@ -29,8 +34,8 @@ def _host_values(nodes: list[Expr]) -> dict[Expr, int]:
     for expr in nodes:
         is_host_only = expr.op in _HOST_ONLY
         if expr.level <= Level.LAUNCH and (is_host_only or (all(a in work for a in expr.args) and _is_portable(expr))):
-            own = 1000 if is_host_only else OPERATORS[expr.op].complexity * expr.type.words
-            work[expr] = min(own + sum(work.get(arg, 0) for arg in expr.args), 10**6)
+            own = _ALWAYS_WORTH_IT if is_host_only else OPERATORS[expr.op].complexity * expr.type.words
+            work[expr] = min(own + sum(work.get(arg, 0) for arg in expr.args), _MOST_WORK)
     return work
 
 
@@ -41,7 +46,7 @@ def pass_arguments(body: Body, only_used: bool = False) -> None:
     used = set(nodes)
     wanted = [arg for arg in body.kernel.signature.values() if arg in used or not only_used]
     wanted += [expr for expr in nodes if expr.op in _HOST_ONLY and expr.level <= Level.LAUNCH]
-    _replace(body, {expr: expr for expr in wanted}, None)
+    _replace(body, {expr: expr for expr in wanted})
 
 
 def hoist(body: Body, target: Target) -> None:
@@ -53,22 +58,22 @@ def hoist(body: Body, target: Target) -> None:
             if arg in work and arg.value is None:
                 users.setdefault(arg, []).append(user)
     packed = {expr: _packed_form(expr, users[expr], target) for expr in users}
+    _keep_to_budget(packed, work)
+    # What went back to the GPU reads its command arguments there.
+    packed |= {expr: expr for expr in postorder(body.roots, packed) if expr.op == "command_arg"}
+    # The widest come first, so that no padding is needed.
+    order = sorted((expr for expr in nodes if expr in packed), key=lambda expr: -packed[expr].type.words)
+    _replace(body, {expr: packed[expr] for expr in order})
 
-    # Past the budget, the cheapest expressions go back to the GPU, which reads their operands instead.
-    chosen = dict.fromkeys(sorted(packed, key=lambda expr: -work[expr] / packed[expr].type.words), True)
-    room, seen = WORD_BUDGET, set()
-    for expr in chosen:
-        room -= packed[expr].type.words * (packed[expr] not in seen)
-        seen.add(packed[expr])
-        if room < 0 and work[expr] < 50 and packed[expr].op not in _LEAVES:
+
+def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int]) -> None:
+    """Takes out what is past the budget, the least work for each word first."""
+    room, counted = WORD_BUDGET, set[Expr]()
+    for expr, value in sorted(packed.items(), key=lambda item: -work[item[0]] / item[1].type.words):
+        room -= 0 if value in counted else value.type.words
+        counted.add(value)
+        if room < 0 and work[expr] < _ALWAYS_WORTH_IT and value.op not in _LEAVES:
             del packed[expr]
-    needed = set(body.roots)
-    for expr in reversed(nodes):
-        if expr in needed and expr not in packed:
-            if expr.op == "command_arg":
-                packed[expr] = expr
-            needed.update(expr.args)
-    _replace(body, {expr: packed[expr] for expr in nodes if expr in packed}, target)
 
 
 def _packed_form(expr: Expr, users: list[Expr], target: Target) -> Expr:
@@ -98,14 +103,12 @@ def _base_name(expr: Expr, body: Body) -> str:
     return (note and note.name) or bare(expr).op
 
 
-def _replace(body: Body, packed: dict[Expr, Expr], target: Target | None) -> None:
-    kernel: Kernel | None = body.kernel
+def _replace(body: Body, packed: dict[Expr, Expr]) -> None:
+    """Makes each value of `packed` a kernel argument, in order, and reads its key from that."""
+    kernel = body.kernel
     assert kernel is not None
-    # With a target the widest come first, so that no padding is needed.
-    order = sorted(packed, key=lambda expr: -packed[expr].type.words) if target else list(packed)
     arguments = {}
-    for expr in order:
-        value = packed[expr]
+    for expr, value in packed.items():
         base = _base_name(value if value.op == "command_arg" else expr, body)
         arguments[expr] = _unpacked(value if value.op == "kernel_arg" else kernel.add_argument(value, base), expr.type)
     images: dict[Expr, Expr] = {}

@@ -1,11 +1,7 @@
-"""Quotients and remainders made simpler or fewer, while they are still `div` and `rem`."""
+"""Quotients and remainders made simpler, while they are still `div` and `rem`."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from ..graph.body import Body
-from ..graph.expr import Expr, constant
-from ..operators import Level
 from ..rewrites.driver import RuleSet
 from ..rewrites.fast_division import POWERS_OF_TWO
 from ..rewrites.rule import Rule
@@ -33,11 +29,7 @@ from ..rewrites.terms import (
     y,
     z,
 )
-from .linear import remainder
 from .ranges import SIGNED_WORDS, UNSIGNED_WORDS
-
-_MOST_RELATED = 16
-"""Quotients of one dividend that are compared with each other."""
 
 
 def _small_dividends() -> Iterator[Rule]:
@@ -92,71 +84,3 @@ def _divisibility() -> Iterator[Rule]:
 
 
 QUOTIENTS = RuleSet(POWERS_OF_TWO, _small_dividends(), _multiples(), _signs(), _divisibility())
-
-
-def _factors(divisor: Expr) -> tuple[int, Counter[Expr]]:
-    """A divisor as a constant times other values, as far as its products cannot have wrapped."""
-    scale, factors, stack = 1, Counter[Expr](), [divisor]
-    while stack:
-        part = stack.pop()
-        if part.value is not None:
-            scale *= part.value
-        elif (
-            part.op == "mul"
-            and part.args[0].high * part.args[1].high <= part.type.max
-            and factors.total() + len(stack) < 8
-        ):
-            stack += part.args
-        else:
-            factors[part] += 1
-    return scale, factors
-
-
-def chain_quotients(body: Body) -> None:
-    """Takes `x / (a * b)` from an `x / a` that is there anyway, and finds the quotients that are equal.
-
-    A chain has smaller dividends, and so cheaper multipliers.
-    """
-    families: dict[Expr, list[tuple[int, Counter[Expr], Expr]]] = {}
-    origins: dict[Expr, tuple[Expr, int, Counter[Expr]]] = {}
-
-    def quotient(dividend: Expr, divisor: Expr) -> Expr:
-        root, scale, factors = origins.get(dividend, (dividend, 1, Counter()))
-        own_scale, own_factors = _factors(divisor)
-        scale, factors = scale * own_scale, factors + own_factors
-        family = families.setdefault(root, [])
-        result, fewest = dividend / divisor, (own_factors.total(), own_scale)
-        for other_scale, other_factors, other in family:
-            if scale and other_scale and scale % other_scale == 0 and other_factors <= factors:
-                rest, product = factors - other_factors, constant(scale // other_scale, divisor.type)
-                # The other quotient must be defined wherever this one is, and what is left must not wrap.
-                if (rest.total(), scale // other_scale) < fewest and _fits(scale // other_scale, rest, divisor):
-                    for factor in rest.elements():
-                        product = factor if product.value == 1 else factor * product
-                    result, fewest = (
-                        other if product.value == 1 else other / product,
-                        (rest.total(), scale // other_scale),
-                    )
-        if len(family) < _MOST_RELATED and result not in origins and factors.total() < 8:
-            family.append((scale, factors, result))
-            origins[result] = root, scale, factors
-        return result
-
-    def visit(expr: Expr) -> Expr | None:
-        if expr.op not in ("div", "rem") or expr.type not in UNSIGNED_WORDS or expr.level <= Level.LAUNCH:
-            return None
-        dividend, divisor = expr.args
-        if divisor.level > Level.LAUNCH or divisor.high == 0:
-            return None
-        result = quotient(dividend, divisor)
-        if expr.op == "rem":
-            return None if result is dividend / divisor else remainder(expr, result)
-        return result
-
-    body.map(visit)
-
-
-def _fits(scale: int, factors: Counter[Expr], divisor: Expr) -> bool:
-    for factor in factors.elements():
-        scale *= factor.high
-    return scale <= divisor.type.max

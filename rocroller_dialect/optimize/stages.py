@@ -21,12 +21,13 @@ from ..rewrites.replace_kernel_args import replace_kernel_args
 from ..rewrites.simplify import SIMPLIFY
 from ..targets import Target, find_target
 from .canonical import CANONICAL
+from .chains import chain_quotients
 from .division import multiply_by_reciprocals
 from .floats import simplify_floats
 from .guards import assume_guards
 from .hoist import hoist, pass_arguments
 from .idioms import AFTER_REGROUPING, CHOICES
-from .quotients import QUOTIENTS, chain_quotients
+from .quotients import QUOTIENTS
 from .ranges import NARROWING, RANGES
 from .regroup import regroup
 from .split import SPLIT
