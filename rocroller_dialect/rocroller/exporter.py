@@ -33,6 +33,9 @@ def export_yaml(module: ModuleOp, fnuz: bool = False, aliases: bool = False) -> 
         document = _functions(functions, Writer(fnuz, {}))
     else:
         raise Error("there is no function or kernel to export")
+    if not aliases and _is_too_large(document):
+        problem = f"written out as a tree, the expressions have more than {MOST_WRITTEN:,} mappings and lists"
+        raise Error(f"{problem}; use -t 'rocroller{{aliases=true}}'")
     text: str = yaml.emit(_events(document, aliases), Dumper=_DUMPER, width=1 << 30, allow_unicode=True)
     return text
 
@@ -115,6 +118,16 @@ def _children(item: Any) -> list[Any]:
     return [part for pair in item.items() for part in pair] if isinstance(item, dict) else item
 
 
+def _is_too_large(document: Tree) -> bool:
+    """Counting is far quicker than writing, so the refusal comes at once."""
+    stack: list[Any] = [document]
+    for _ in range(MOST_WRITTEN):
+        stack += [child for child in _children(stack.pop()) if isinstance(child, dict | list)]
+        if not stack:
+            return False
+    return True
+
+
 def _shared(document: Tree) -> set[int]:
     seen, shared, stack = set(), set(), [document]
     while stack:
@@ -128,12 +141,11 @@ def _shared(document: Tree) -> set[int]:
 
 
 def _events(document: Tree, aliases: bool) -> Iterator[yaml.Event]:
-    """PyYAML's own walk recurses, and has no limit on what sharing expands to."""
+    """PyYAML's own walk recurses."""
     shared, anchors = _shared(document) if aliases else set(), dict[int, str]()
     scalars: Any = yaml.SafeDumper(io.StringIO())
     yield from (yaml.StreamStartEvent(), yaml.DocumentStartEvent(explicit=True))
     stack: list[tuple[Iterator[Any], yaml.Event]] = [(iter([document]), yaml.DocumentEndEvent(explicit=True))]
-    written = 0
     while stack:
         item = next(stack[-1][0], None)
         if item is None:
@@ -141,9 +153,6 @@ def _events(document: Tree, aliases: bool) -> Iterator[yaml.Event]:
         elif id(item) in anchors:
             yield yaml.AliasEvent(anchors[id(item)])
         elif isinstance(item, dict | list):
-            written += 1
-            if written > MOST_WRITTEN and not aliases:
-                raise Error("written out as a tree, the expressions are too large; use -t 'rocroller{aliases=true}'")
             if len(stack) > DEEPEST_NESTING:
                 raise Error(f"an expression is nested more than {DEEPEST_NESTING:,} deep")
             anchor = anchors.setdefault(id(item), f"e{len(anchors)}") if id(item) in shared else None

@@ -1,6 +1,7 @@
 """Compiles random kernels. The simulator must agree with the evaluator, and `llvm-mc` must accept the assembly."""
 
 import argparse
+import gc
 import sys
 from functools import partial
 from multiprocessing import Pool
@@ -14,6 +15,8 @@ from .campaign import Tally, run_batch
 from .generate import generate
 
 _BATCH = 100
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""With Python's own number, collecting takes an eighth of the time."""
 
 
 def main() -> int:
@@ -35,7 +38,8 @@ def main() -> int:
     seeds, total = range(options.seed, options.seed + options.count), Tally()
     batches = [seeds[start : start + _BATCH] for start in range(0, len(seeds), _BATCH)]
     work = partial(run_batch, use_assembler=not options.no_assembler, make_small=not options.no_shrink)
-    with Pool(options.jobs) as pool, tqdm(total=len(seeds), unit=" kernels") as bar:
+    bar = tqdm(total=len(seeds), unit=" kernels")
+    with Pool(options.jobs, gc.set_threshold, [_OBJECTS_BETWEEN_COLLECTIONS]) as pool, bar:
         for tally in pool.imap_unordered(work, batches):
             for seed, _, text in tally.findings:
                 options.out.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from rocroller_dialect.graph.expr import Expr, constant, node, select
 
 from . import values
 from .draft import Draft
-from .operands import PREDICATES, comparison, condition, early, operand, side
+from .operands import PREDICATES, comparison, condition, early, loaded, operand, side
 
 
 def _factor(d: Draft, t: Type) -> Expr:
@@ -137,6 +137,22 @@ def guarded_use(d: Draft) -> list[Expr]:
     return [chosen, use + side(d, use.type)] if d.chance(0.2) else [chosen]
 
 
+def related_uses(d: Draft) -> list[Expr]:
+    """Values that could be taken from each other, but under different guards: one's range must not reach another."""
+    t, wide = d.integer_type(), d.integer_type()
+    value, a, b = d.one_of(operand(d, t), loaded(d, t, d.item)), _size(d, t), _size(d, t)
+    product = _nonzero(d, a * b)
+    related = d.one_of(
+        [value * a + b, (value + b) * a, value * a, a * value - 1, value * a + value],
+        [value + a, value + b, value - a, value + 1, (value + 2) << 1],
+        [value / a, value % a, value / product, value / a / b, value / a * a, value / a % b],
+    )
+    uses = [use.convert(wide) for use in d.rng.sample(related, 3)]
+    uses = [use * _factor(d, wide) + side(d, wide) if d.chance(0.3) else use for use in uses]
+    tested = d.one_of(value, value, related[0])
+    return [select(comparison(d, tested), use, 0) if d.chance(0.55) else use for use in uses]
+
+
 def assumption(d: Draft) -> list[Expr]:
     """A promise that is as tight as this launch allows."""
     value = operand(d, d.integer_type())
@@ -229,6 +245,7 @@ MOVES = {
     digits: 3,
     guarded_division: 2,
     guarded_use: 4,
+    related_uses: 3,
     assumption: 1,
     shifts_and_masks: 5,
     any_integer: 6,

@@ -67,8 +67,9 @@ def _natural(d: Draft) -> Expr:
 
 def threshold(d: Draft, value: Expr) -> Expr:
     """A constant or an argument that is near one work-item's value, so that a comparison goes both ways."""
-    t, seen = value.type, d.rng.choice(d.numbers(value))
-    near = min(max((seen or 0) + d.one_of(0, 0, 1, 1, -1), t.min), t.max)
+    t, numbers = value.type, [number or 0 for number in d.numbers(value)]
+    seen = d.one_of(d.rng.choice(numbers), min(d.rng.choices(numbers, k=4), key=abs))
+    near = min(max(seen + d.one_of(0, 0, 1, 1, -1), t.min), t.max)
     return constant(near, t) if d.chance(0.35) else d.argument(t, near)
 
 
