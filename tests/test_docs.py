@@ -90,3 +90,8 @@ def test_a_wrong_transcript_is_noticed():
 def test_generated_pages_are_current(name):
     found = (generate_docs.DOCS / name).read_text(encoding="utf-8")
     assert found == generate_docs.current_text(name), "run: python -m tools.generate_docs"
+
+
+def test_the_api_page_names_everything_public():
+    page = (ROOT / "docs/python.md").read_text()
+    assert [name for name in rr.__all__ if not re.search(rf"`{name}[`(]", page)] == []
