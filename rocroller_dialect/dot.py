@@ -1,7 +1,6 @@
 """`-t dot`: the expression graph for Graphviz."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import IO
 
 from xdsl.context import Context
@@ -24,7 +23,6 @@ _COLOURS = {
 _LONGEST_LINE = 80
 
 
-@dataclass(frozen=True)
 class DotTarget(Target):
     """Prints each kernel and function as a Graphviz graph, coloured by the earliest time at which a value is known."""
 

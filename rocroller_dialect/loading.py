@@ -1,6 +1,5 @@
 """A module that `rr-compile` has compiled, as a `Compiled` again, and the outputs that `-t` makes from that."""
 
-from dataclasses import dataclass
 from typing import IO
 
 from xdsl.context import Context
@@ -23,7 +22,6 @@ def load(source: str | ModuleOp) -> Compiled:
     return Compiled(listing.text, finished[0].target.name, [lift_launch(op) for op in kernels(module)], listing.places)
 
 
-@dataclass(frozen=True)
 class CHeaderTarget(Target):
     """C and C++ functions that check and pack each kernel's arguments, and compute its grid."""
 
@@ -33,7 +31,6 @@ class CHeaderTarget(Target):
         output.write(load(module).c_header())
 
 
-@dataclass(frozen=True)
 class CodeObjectTarget(Target):
     """The code object that the HIP runtime loads. This needs LLVM's `llvm-mc` and `ld.lld`."""
 

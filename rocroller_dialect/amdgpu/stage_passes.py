@@ -1,6 +1,5 @@
 """Each stage as an xDSL pass, and the `amdgpu-asm` output."""
 
-from dataclasses import dataclass
 from typing import IO, ClassVar
 
 from xdsl.context import Context
@@ -46,7 +45,6 @@ def _run(stage: str, kernel: Kernel) -> None:
         step(kernel)
 
 
-@dataclass(frozen=True)
 class _StagePass(ModulePass):
     NEEDS: ClassVar[Progress]
 
@@ -57,7 +55,6 @@ class _StagePass(ModulePass):
             write_instructions(kernel, kernel_op)
 
 
-@dataclass(frozen=True)
 class LoadArguments(_StagePass):
     """Merges the reads of kernel arguments into the fewest scalar loads, and finds the workgroup ids."""
 
@@ -65,7 +62,6 @@ class LoadArguments(_StagePass):
     NEEDS = Progress.LOAD_ARGUMENTS
 
 
-@dataclass(frozen=True)
 class Legalize(_StagePass):
     """Merges equal instructions, and commutes or moves the operands that an instruction cannot encode."""
 
@@ -73,7 +69,6 @@ class Legalize(_StagePass):
     NEEDS = Progress.LEGALIZE
 
 
-@dataclass(frozen=True)
 class Schedule(_StagePass):
     """Moves loads ahead, turns guards into writes of `exec`, and fills wait states with work."""
 
@@ -81,7 +76,6 @@ class Schedule(_StagePass):
     NEEDS = Progress.SCHEDULE
 
 
-@dataclass(frozen=True)
 class AllocateRegisters(_StagePass):
     """Gives each value its registers, with aligned tuples and few moves."""
 
@@ -89,7 +83,6 @@ class AllocateRegisters(_StagePass):
     NEEDS = Progress.ALLOCATE_REGISTERS
 
 
-@dataclass(frozen=True)
 class InsertWaits(_StagePass):
     """Waits for loads before their registers are used."""
 
@@ -97,7 +90,6 @@ class InsertWaits(_StagePass):
     NEEDS = Progress.INSERT_WAITS
 
 
-@dataclass(frozen=True)
 class PadHazards(_StagePass):
     """Adds the `s_nop` that gfx9 needs, or gfx12's `s_wait_alu` and `s_delay_alu`."""
 
@@ -121,7 +113,6 @@ def module_assembly(module: ModuleOp) -> Listing:
     return print_module(finished_kernels(module))
 
 
-@dataclass(frozen=True)
 class AssemblyTarget(Target):
     """A whole code object, as `llvm-mc` assembles it."""
 

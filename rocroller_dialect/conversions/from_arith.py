@@ -1,7 +1,5 @@
 """`convert-arith-to-rrexpr`."""
 
-from dataclasses import dataclass
-
 from xdsl.context import Context
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import ModuleOp
@@ -16,7 +14,6 @@ from .editing import Editor, blocks, sweep
 from .signless import carrier, cast_source, is_signless
 
 
-@dataclass(frozen=True)
 class ArithToRrexpr(ModulePass):
     """Turns `arith`, `math` and `affine` arithmetic into `rrexpr`, and leaves in place what has no counterpart.
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from xdsl.context import Context
@@ -51,7 +50,6 @@ _ON_FLOATS: dict[str, Any] = {
 _SHIFTS: dict[str, Any] = {"shl": arith.ShLIOp, "lshr": arith.ShRUIOp, "ashr": arith.ShRSIOp}
 
 
-@dataclass(frozen=True)
 class RrexprToArith(ModulePass):
     """Turns `rrexpr` arithmetic outside kernels into `arith`, `math` and `vector`, with the same results.
 

@@ -1,7 +1,6 @@
 """The bridge from a transformation of graphs to xDSL's passes."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar
 
 from xdsl.context import Context
@@ -23,7 +22,6 @@ def find_pass(name: str) -> type[ModulePass]:
     return PASSES[full]()
 
 
-@dataclass(frozen=True)
 class GraphPass(ModulePass):
     """A pass that rewrites the graph of each block, in kernels, functions and other dialects' regions."""
 
@@ -34,7 +32,6 @@ class GraphPass(ModulePass):
         transform(op, self.rewrite)
 
 
-@dataclass(frozen=True)
 class RulePass(GraphPass):
     """A pass that applies one set of rules until none applies."""
 

@@ -1,7 +1,5 @@
 """rocRoller's `combineShifts`."""
 
-from dataclasses import dataclass
-
 from ..datatypes import INTEGERS
 from .base import RulePass
 from .driver import RuleSet
@@ -44,7 +42,6 @@ def _right_then_left() -> list[Rule]:
 COMBINE_SHIFTS = RuleSet(_left_then_right(), _right_then_left())
 
 
-@dataclass(frozen=True)
 class CombineShifts(RulePass):
     """Turns a shift and the opposite shift by the same constant into a mask, at every width.
 

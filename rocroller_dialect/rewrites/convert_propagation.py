@@ -1,7 +1,6 @@
 """rocRoller's `convertPropagation`. Each rule moves a truncation below one operation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from ..datatypes import INTEGERS, Type
@@ -75,7 +74,6 @@ def _rules() -> Iterator[Rule]:
 CONVERT_PROPAGATION = RuleSet(INTEGER_CHAINS, _rules())
 
 
-@dataclass(frozen=True)
 class ConvertPropagation(RulePass):
     """Pushes a truncating integer `convert` toward the leaves, so that the arithmetic under it is narrow.
 

@@ -1,7 +1,5 @@
 """rocRoller's `dataFlowTagPropagation`."""
 
-from dataclasses import dataclass
-
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
@@ -53,7 +51,6 @@ def _bind_inward(op: Operation, outer: dict[int, SSAValue]) -> None:
                 inherited = visible
 
 
-@dataclass(frozen=True)
 class DataFlowTagPropagation(GraphPass):
     """Replaces each `dataflow_tag` by the value that its `define_tag` gives, and erases the definitions.
 

@@ -6,7 +6,6 @@ leaves it out and the formulas add the dividend in its place.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..datatypes import SI32, UI32
 from ..graph.body import Body
@@ -108,7 +107,6 @@ POWERS_OF_TWO = RuleSet(_powers_of_two())
 FAST_DIVISION = RuleSet(TRIVIAL_DIVISORS, POWERS_OF_TWO, _unsigned(), _signed(), _by_other_divisions())
 
 
-@dataclass(frozen=True)
 class FastDivision(RulePass):
     """Replaces integer `div` and `rem` by shifts and products, where the divisor is constant or known at launch.
 

@@ -1,7 +1,6 @@
 """rocRoller's `fuseAssociative`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..datatypes import INTEGERS
 from .base import RulePass
@@ -87,7 +86,6 @@ def _shifts() -> Iterator[Rule]:
 FUSE_ASSOCIATIVE = RuleSet(_constants(), _differences(), _scales(), _shifts())
 
 
-@dataclass(frozen=True)
 class FuseAssociative(RulePass):
     """Gathers the constants of nested integer operations, and merges shifts that go the same way.
 

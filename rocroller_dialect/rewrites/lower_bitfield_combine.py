@@ -1,7 +1,5 @@
 """rocRoller's `lowerBitfieldCombine`."""
 
-from dataclasses import dataclass
-
 from .base import RulePass
 from .driver import RuleSet
 from .rule import Rule
@@ -24,7 +22,6 @@ LOWER_BITFIELD_COMBINE = RuleSet(
 )
 
 
-@dataclass(frozen=True)
 class LowerBitfieldCombine(RulePass):
     """Turns `bitfield_combine` into two masks, a shift and an `or`. A `vector<4xi32>` is split into words first."""
 

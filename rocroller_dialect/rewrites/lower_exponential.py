@@ -1,7 +1,6 @@
 """rocRoller's `lowerExponential`."""
 
 import math
-from dataclasses import dataclass
 
 from ..datatypes import BF16, F32, vector
 from ..graph.expr import Expr, number
@@ -22,7 +21,6 @@ def _exp_as_exp2(expr: Expr) -> Expr:
 LOWER_EXPONENTIAL = RuleSet(_exp_as_exp2)
 
 
-@dataclass(frozen=True)
 class LowerExponential(RulePass):
     """Turns `exp x` into `exp2 (x * log2 e)`, with the constant rounded to the type. `bf16` is computed in `f32`."""
 

@@ -1,7 +1,5 @@
 """rocRoller's `lowerUnsignedArithmeticShiftR`."""
 
-from dataclasses import dataclass
-
 from .base import RulePass
 from .driver import RuleSet
 from .rule import Rule
@@ -10,7 +8,6 @@ from .terms import UNSIGNED, ashr, lshr, s, x
 LOWER_UNSIGNED_ASHR = RuleSet(Rule("unsigned-ashr", ashr(x, s), lshr(x, s), on=UNSIGNED))
 
 
-@dataclass(frozen=True)
 class LowerUnsignedArithmeticShiftR(RulePass):
     """Spells an `ashr` of an unsigned type as the `lshr` that it is."""
 

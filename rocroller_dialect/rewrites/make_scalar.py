@@ -1,7 +1,5 @@
 """rocRoller's `makeScalar`."""
 
-from dataclasses import dataclass
-
 from ..graph.body import Body
 from ..graph.expr import Expr
 from ..operators import Level
@@ -18,7 +16,6 @@ def _with_scalar_leaves(expr: Expr) -> Expr | None:
     )
 
 
-@dataclass(frozen=True)
 class MakeScalar(GraphPass):
     """Wraps each per-lane leaf in `to_scalar`, so that everything is computed on the scalar unit.
 

@@ -1,7 +1,5 @@
 """rocRoller's `replaceKernelArgs`, and the layout of the kernarg segment."""
 
-from dataclasses import dataclass
-
 from ..errors import Error
 from ..graph.body import Body, Kernel
 from ..graph.expr import Expr, node
@@ -45,7 +43,6 @@ def replace_kernel_args(body: Body) -> None:
     body.map(slot)
 
 
-@dataclass(frozen=True)
 class ReplaceKernelArgs(GraphPass):
     """Fixes the layout of the kernarg segment, and turns each `kernel_arg` into a `load_kernarg`.
 

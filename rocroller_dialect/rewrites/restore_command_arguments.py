@@ -1,7 +1,5 @@
 """rocRoller's `restoreCommandArguments`."""
 
-from dataclasses import dataclass
-
 from ..errors import Error
 from ..graph.body import Body
 from ..graph.evaluate import restore
@@ -23,7 +21,6 @@ def restore_command_arguments(body: Body) -> None:
     body.map(defined)
 
 
-@dataclass(frozen=True)
 class RestoreCommandArguments(GraphPass):
     """Replaces each `kernel_arg` by its definition, down to command arguments and constants.
 

@@ -1,7 +1,5 @@
 """rocRoller's `simplify`."""
 
-from dataclasses import dataclass
-
 from .base import RulePass
 from .driver import RuleSet
 from .identities import arithmetic, bitfields, concatenations, conversions, floats, logic
@@ -17,7 +15,6 @@ SIMPLIFY = RuleSet(
 )
 
 
-@dataclass(frozen=True)
 class Simplify(RulePass):
     """Folds constants and applies the identities that make code no longer.
 

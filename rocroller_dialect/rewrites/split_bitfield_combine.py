@@ -1,7 +1,6 @@
 """rocRoller's `splitBitfieldCombine`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..datatypes import BUFFER, I32, SI64, UI64, Type
 from ..graph.body import Body
@@ -42,7 +41,6 @@ SPLIT_BITFIELD_COMBINE = RuleSet(
 )
 
 
-@dataclass(frozen=True)
 class SplitBitfieldCombine(RulePass):
     """Turns a `bitfield_combine` of more than 32 bits into a `concatenate` of 32-bit ones, then simplifies."""
 

@@ -1,7 +1,5 @@
 """rocRoller's `splitConcatenate`."""
 
-from dataclasses import dataclass
-
 from ..datatypes import I32
 from ..graph.body import Body
 from ..graph.expr import Expr, constant
@@ -25,7 +23,6 @@ def _split_constants(expr: Expr, folder: Rewriter | None = None) -> Expr:
 SPLIT_CONSTANTS = Rewrite("concatenate-split-constants", ("concatenate",), _split_constants)
 
 
-@dataclass(frozen=True)
 class SplitConcatenate(GraphPass):
     """Splits each wide constant operand of a `concatenate` into `i32` words, which fit an instruction's immediate.
 
