@@ -120,6 +120,18 @@ def test_small_fields_as_halves(t, target):
     assert "v_pk_add_f16" in k.check(target)
 
 
+@pytest.mark.parametrize("target", ["gfx942", "gfx1201"])
+def test_halves_written_in_place(target):
+    k = Lines()
+    a, b, integers = k.elements("f16", 4), k.elements("f16", 4), k.elements("si8", 4)
+    for constant in (k.constant(0.0, "f16"), k.constant(-2.0, "f16"), k.constant(0.3, "f16")):
+        k.store(k.join([k.apply("max", k.apply("add", x, y), constant) for x, y in zip(a, b)]))
+    k.store(k.join([k.apply("min", x, k.apply("neg", y)) for x, y in zip(a, b[::-1])]))
+    k.store(k.join([k.apply("sqrt", x) for x in a]))
+    k.store(k.join([k.convert(n, "f16") for n in integers]))
+    assert ("dst_sel:WORD_1" in k.check(target)) == (target == "gfx942")
+
+
 @pytest.mark.parametrize("t", ["f16", "bf16", "f32", "f64"])
 def test_integers_of_each_range(t):
     k = Lines()

@@ -21,10 +21,12 @@ class Piece(NamedTuple):
 def pieces(s: Selector, e: Expr) -> list[Piece]:
     """The bits of a value, lowest first."""
     bits = e.type.bits
-    if bits < 32 and s.extension(e) is Kind.UNSIGNED:
-        return [Piece(s.word(e), 0, bits, clean=True)]
     if bits < 32:
-        return [Piece(*s.field(e, bits), bits)]
+        word, offset = s.field(e, bits)
+        is_upper_bytes = offset and offset % 8 == 0 and bits % 8 == 0 and not s.is_scalar(word)
+        if s.extension(e) is Kind.UNSIGNED and not is_upper_bytes:
+            return [Piece(s.word(e), 0, bits, clean=True)]
+        return [Piece(word, offset, bits)]
     return [Piece(word, 0, min(32, bits - 32 * index)) for index, word in enumerate(s.words(e))]
 
 
@@ -82,6 +84,8 @@ def _lowered(s: Selector, part: Piece) -> Word:
 
 def _permuted(s: Selector, parts: list[Piece]) -> Word:
     """Joins whole bytes, one instruction for each piece after the first."""
+    if len(parts) == 4:  # The two halves are likely to share a selector.
+        parts = [Piece(_permuted(s, half), 0, 16) for half in (parts[:2], parts[2:])]
     low = parts[0]
     for high in parts[1:]:
         sources = [(low.offset // 8, low.width // 8), (4 + high.offset // 8, high.width // 8)]

@@ -6,7 +6,25 @@ fit are gathered into a sticky bit, so that the second rounding gives what a sin
 
 from functools import cache, partial
 
-from ...datatypes import BF16, E8M0, F16, F32, F64, I1, SI16, SI32, SI64, UI8, UI16, UI32, UI64, Kind, Type, integer
+from ...datatypes import (
+    BF16,
+    E8M0,
+    F16,
+    F32,
+    F64,
+    I1,
+    SI8,
+    SI16,
+    SI32,
+    SI64,
+    UI8,
+    UI16,
+    UI32,
+    UI64,
+    Kind,
+    Type,
+    integer,
+)
 from ...graph.expr import Expr, concatenate, constant, number, select
 from ...operators import Level
 from ...rewrites.driver import RuleSet
@@ -61,6 +79,8 @@ def _integer_to_single(value: Expr, target: Target, sticky: bool = False) -> Exp
     stays_scalar = value.level < Level.LANE and target.has(Feature.SCALAR_FLOAT)
     if not stays_scalar and (byte := _fitting(value, UI8)):
         return instruction("v_cvt_f32_ubyte0", F32, byte)
+    if target.has(Feature.SDWA) and (byte := _fitting(value, SI8)):  # Both steps are exact, and the second often free.
+        return _direct(_direct(byte.convert(SI16), F16), F32)
     word = _fitting(value, UI32, SI32)
     if word is None:
         # The leading word, with a sticky bit, has all that rounding looks at.

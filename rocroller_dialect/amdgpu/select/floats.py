@@ -21,6 +21,7 @@ from .truth import mask_from_scc, wants_scc
 ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "mul_add": "fma", "min": "min", "max": "max", "trunc": "trunc"}
 """What the instructions call each operator."""
 MIXABLE = ("add", "sub", "mul", "mul_add")
+EXTREMES = ("min", "max")
 
 _NEGATIVE_ZERO = Modified(0, NEG)
 
@@ -78,6 +79,10 @@ def _sub_word(s: Selector, e: Expr) -> tuple[Word | Modified, str]:
     return (word, "WORD_1") if is_high else (s.word(e), "DWORD")
 
 
+def _selectors(names: Sequence[str]) -> dict[str, Modifier]:
+    return {f"src{index}_sel": name for index, name in enumerate(names)}
+
+
 def _operate(s: Selector, mnemonic: str, args: Sequence[Expr]) -> list[Register]:
     """One vector instruction, which reads its operands where and as they are if it can."""
     opcode = OPCODES[mnemonic]
@@ -87,9 +92,16 @@ def _operate(s: Selector, mnemonic: str, args: Sequence[Expr]) -> list[Register]
     operands = [_source(s, arg) if kind.number[0] == "f" else s.operand(arg) for arg, kind in zip(args, kinds)]
     if s.has(Feature.SDWA) and opcode.has(Trait.SDWA) and not any(isinstance(o, Modified) for o in operands):
         sources, names = zip(*(_sub_word(s, arg) for arg in args))
-        if set(names) != {"DWORD"} and not any(isinstance(source, int) for source in sources):
-            return s.emit_with(mnemonic, sources, {f"src{index}_sel": name for index, name in enumerate(names)})
+        if set(names) != {"DWORD"} and not any(isinstance(source, int) and source for source in sources):
+            return s.emit_with(mnemonic, sources, _selectors(names))
     return s.emit_all(mnemonic, *operands)
+
+
+def _into_high_half(s: Selector, e: Expr) -> Register:
+    """A 16-bit instruction that puts its result above its last operand."""
+    *args, low = e.args
+    sources, names = zip(*(_sub_word(s, arg) for arg in args))
+    return s.emit_with(e.attrs[0], sources, {"dst_sel": "WORD_1", **_selectors(names)}, s.word(low))[0]
 
 
 class _Mixed(NamedTuple):
@@ -196,9 +208,11 @@ _SPECIAL: dict[str, Callable[[Selector, Expr], Value]] = {
 def _instruction(s: Selector, e: Expr) -> Value:
     mnemonic, *modifiers = e.attrs
     count = len(OPCODES[mnemonic].operands)
-    if modifiers or (e.args[count:] and mnemonic not in _SPECIAL):
-        old = s.operand(e.args[count]) if e.args[count:] else None
+    old = s.operand(e.args[count]) if e.args[count:] else None
+    if modifiers:
         return s.emit_with(mnemonic, map(s.operand, e.args[:count]), dict(modifiers), old)[0]
+    if old is not None and mnemonic not in _SPECIAL:
+        return _into_high_half(s, e)
     if scalar := _on_scalar_unit(s, mnemonic, e.args):
         return scalar
     return _SPECIAL[mnemonic](s, e) if mnemonic in _SPECIAL else _operate(s, mnemonic, e.args)[e.type is I1]

@@ -31,8 +31,12 @@ class _Pair(NamedTuple):
     signs: tuple[int, ...] = (0, 0)
 
 
-def _in_a_pair(s: Selector, word: Word) -> tuple[Word, int]:
+def _in_a_pair(s: Selector, e: Expr) -> tuple[Word, int]:
     """Two registers of which one holds an `f32`, and which."""
+    word = s.word(e)
+    if e.op == "load_kernarg" and any(slot.offset == e.attrs[0] ^ 4 and slot.size <= 4 for slot in s.kernel.slots):
+        first = e.attrs[0] & ~4  # The neighbour arrives in the same load.
+        return s.kernel.gather(SGPR, [s.kernel.kernarg(first), s.kernel.kernarg(first + 4)]), e.attrs[0] // 4 % 2
     if isinstance(word, Register) and (start := word.start & ~1) + 2 <= word.whole.width:
         return word.whole.slice(start, 2), word.start & 1
     if word == 0:
@@ -48,12 +52,12 @@ def _pair(s: Selector, e: Expr) -> _Pair:
     if any(flags & ABS for flags in signs):
         return _Pair(s.operand(e))
     if t is F32:
-        (first, first_part), (second, second_part) = (_in_a_pair(s, s.word(value)) for value in (low, high))
+        (first, first_part), (second, second_part) = (_in_a_pair(s, value) for value in (low, high))
         if first is not second and low is not high:
             return _Pair(s.operand((s.word(low), s.word(high))), signs=signs)
     else:
         (first, first_part), (second, second_part) = half(s, low), half(s, high)
-        if first is not second or not isinstance(first, Register):
+        if first is not second or (isinstance(first, int) and first):
             return _Pair(s.operand(e))
     return _Pair(first, (first_part, second_part), signs)
 

@@ -1,12 +1,14 @@
-"""Conversions of several elements at once."""
+"""Conversions of several elements at once, and results that are written straight into part of a word."""
 
 from typing import NamedTuple
 
 from ...datatypes import F16, F32, UI16, UI32, vector
 from ...graph.expr import Expr, bare, concatenate, constant
+from ...operators import Level
 from ...semantics.floats import encode
 from ...targets import Feature, Target
-from .floats import MIXABLE
+from ..opcodes import OPCODES, Trait
+from .floats import EXTREMES, MIXABLE
 from .selector import instruction, locate, word_at
 
 _HALVES = vector(2, F16)
@@ -18,7 +20,16 @@ def _mnemonic(part: Expr) -> str | None:
     return part.attrs[0] if part.op == "instruction" and not part.type.is_vector else None
 
 
-def _two_halves(low: Expr, high: Expr, target: Target) -> Expr:
+def _two_halves(low: Expr, high: Expr, target: Target) -> Expr | None:
+    """The word of two halves, if the instruction of the high one can write it in place."""
+    if high.type is not F16 or high is low or high.level < Level.LANE:
+        return None
+    if _mnemonic(high) != "v_cvt_f16_f32":
+        mnemonic = f"v_{high.op}_f16" if high.op in EXTREMES else _mnemonic(high)
+        is_placeable = (
+            mnemonic and len(high.attrs) < 2 and OPCODES[mnemonic].has(Trait.SDWA) and target.has(Feature.SDWA)
+        )
+        return instruction(mnemonic, _HALVES, *high.args, low) if mnemonic and is_placeable else None
     if _mnemonic(low) == _mnemonic(high) and target.has(Feature.BF16_CONVERTS):
         sources = low.args[0], high.args[0]
         if not all(source.op in MIXABLE for source in sources):
@@ -43,8 +54,8 @@ def narrowed_together(whole: Expr, target: Target) -> Expr:
     while index < len(whole.args):
         low, high = bare(whole.args[index]), bare(whole.args[min(index + 1, len(whole.args) - 1)])
         has_two, last = index + 1 < len(whole.args) and low.type.bits == high.type.bits, parts[-1] if parts else low
-        if has_two and _mnemonic(high) == "v_cvt_f16_f32" and position % 32 == 0:
-            parts.append(_two_halves(low, high, target))
+        if has_two and position % 32 == 0 and (word := _two_halves(low, high, target)):
+            parts.append(word)
         elif has_two and _mnemonic(low) == _mnemonic(high) in _NARROWINGS:
             continues = last.type.is_vector and last.attrs[:1] == low.attrs and last.type.bits == position % 32
             parts.append(_two_more(parts.pop() if continues else None, low, high))

@@ -14,7 +14,7 @@ from ...graph.expr import Expr, bare, concatenate, count_uses, node, number
 from ...operators import Level
 from ...targets import Feature, Target
 from ..machine import ABS
-from .floats import MIXABLE, unsigned, widened_half
+from .floats import EXTREMES, MIXABLE, unsigned, widened_half
 from .packed_converts import byte_floats_widened, difference, field_of, fields_as_halves, narrowed_together
 from .selector import locate
 
@@ -22,8 +22,8 @@ Pair = tuple[Expr, Expr]
 
 _FROM_INTEGERS = ("v_cvt_f16_i16", "v_cvt_f16_u16")
 _FROM_BYTE_FLOATS = ("v_cvt_f32_fp8", "v_cvt_f32_bf8")
-_QUIETING = "v_max_f32"
-_KINDS = frozenset({*MIXABLE, *_FROM_INTEGERS, *_FROM_BYTE_FLOATS, _QUIETING})
+_QUIETING = ("v_max_f16", "v_max_f32")
+_KINDS = frozenset({*MIXABLE, *_FROM_INTEGERS, *_FROM_BYTE_FLOATS, *_QUIETING})
 _FARTHEST = 200
 """Operations that are more nodes apart would hold their registers for too long."""
 
@@ -56,13 +56,17 @@ class _Pairing:
 
     def join_halves(self) -> None:
         wanted = [pair for expr in self.nodes if expr.op == "concatenate" for pair in _side_by_side(expr)]
+        passed: set[Expr] = set()
         while wanted:
             a, b = wanted.pop()
+            if a.type is F16 and a.op == b.op in EXTREMES and a not in passed and self.target.has(Feature.SDWA):
+                passed.add(a)  # These stay apart, and read their halves where they are.
+                wanted += _operands(a, b)
             if a.type is not F16 or not self._can_join(a, b):
                 continue
-            if a.op in MIXABLE:
+            if _kind(a) in (*MIXABLE, *_QUIETING):
                 self._join(a, b)
-                wanted += [(unsigned(x)[0], unsigned(y)[0]) for x, y in zip(a.args, b.args)]
+                wanted += _operands(a, b)
             elif all(field_of(expr.args[0], self.target) for expr in (a, b)):
                 self._join(a, b)
 
@@ -80,7 +84,7 @@ class _Pairing:
         candidates = [
             (position, expr)
             for position, expr in enumerate(self.nodes)
-            if expr.type is F32 and _kind(expr) in (*MIXABLE, _QUIETING)
+            if expr.type is F32 and _kind(expr) in (*MIXABLE, *_QUIETING)
             if not (expr in narrowed and uses[expr] == 1) and not any(map(widened_half, expr.args))
         ]
         for whole in self.nodes:
@@ -137,8 +141,8 @@ def _packed(a: Expr, b: Expr, target: Target) -> Expr:
     if kind in _FROM_BYTE_FLOATS:
         return byte_floats_widened(a)
     operands = [narrowed_together(concatenate(column, t), target) for column in zip(a.args, b.args)]
-    if kind == _QUIETING:
-        return operands[0] + concatenate([-number(0, F32)] * 2, t)
+    if kind in _QUIETING:
+        return operands[0] + concatenate([-number(0, a.type)] * 2, t)
     return (a.op == "sub" and difference(*operands)) or node(a.op, t, tuple(operands))
 
 
