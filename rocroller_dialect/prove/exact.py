@@ -6,6 +6,7 @@ Every operation is total: a divisor or a shift count that Python would refuse is
 
 import operator
 from collections.abc import Callable, Container, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -19,18 +20,11 @@ Model = dict[tuple[str, tuple[int, ...]], int]
 class Exact:
     """`op` is `constant`, `unknown`, or a key of `_MEANINGS`. An unknown with arguments is an unknown function."""
 
-    __slots__ = ("__weakref__", "args", "high", "low", "name", "op")
+    __slots__ = ("__weakref__", "args", "high", "is_constant", "is_truth", "low", "name", "op")
 
     def __init__(self, op: str, args: tuple["Exact", ...], low: int, high: int, name: str) -> None:
         self.op, self.args, self.low, self.high, self.name = op, args, low, high, name
-
-    @property
-    def is_constant(self) -> bool:
-        return self.low == self.high
-
-    @property
-    def is_truth(self) -> bool:
-        return self.low >= 0 and self.high <= 1
+        self.is_constant, self.is_truth = low == high, low >= 0 and high <= 1
 
     def __add__(self, other: "Value") -> "Exact":
         a, b = _constant_last(self, other)
@@ -88,6 +82,8 @@ class Exact:
 
     def __and__(self, other: "Value") -> "Exact":
         a, b = _constant_last(self, other)
+        if b is FALSE:
+            return b
         if a is b or (b.is_constant and b.low & (b.low + 1) == 0 and (b.low < 0 or 0 <= a.low <= a.high <= b.low)):
             return a
         for sign, other in ((a, b), (b, a)):
@@ -187,15 +183,22 @@ _NODES: WeakValueDictionary[tuple[Any, ...], Exact] = WeakValueDictionary()
 
 
 def _node(op: str, args: tuple[Exact, ...], low: int, high: int, name: str = "") -> Exact:
-    if op in _MEANINGS and args[0].low == args[0].high and args[-1].low == args[-1].high:
-        low = high = int(_MEANINGS[op](*(arg.low for arg in args)))
-    key = ("constant", (), low, high, "") if low == high else (op, args, low, high, name)
+    if op in _MEANINGS and args[0].is_constant and args[-1].is_constant:
+        return exact(_MEANINGS[op](*[arg.low for arg in args]))
+    if low == high and op != "constant":
+        return exact(low)
+    key = op, args, low, high, name
     found = _NODES.get(key)
     return _NODES.setdefault(key, Exact(*key)) if found is None else found
 
 
 def exact(value: Value) -> Exact:
-    return value if isinstance(value, Exact) else _node("constant", (), int(value), int(value))
+    return value if isinstance(value, Exact) else _constant(int(value))
+
+
+@lru_cache(maxsize=1024)
+def _constant(value: int) -> Exact:
+    return _node("constant", (), value, value)
 
 
 FALSE, TRUE = exact(0), exact(1)

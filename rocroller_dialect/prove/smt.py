@@ -25,7 +25,7 @@ def require_z3() -> Any:
     try:
         import z3
     except ImportError:
-        raise Error("proofs need z3, which is an optional extra: pip install 'rocroller-dialect[prove]'") from None
+        raise Error("proofs need z3, which is an optional extra: pip install z3-solver") from None
     return z3
 
 

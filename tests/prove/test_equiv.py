@@ -25,8 +25,9 @@ def function(text, t="ui32", result=None, name="f"):
 
 
 def kernel(text, promise=""):
-    head = f'%p = command_arg "p" {promise} : P; %q = command_arg "q" : P; %n = command_arg "n" : ui32; %i = workitem_id x : ui32;'
-    body = operations(f"{head} %c = cmp lt, %i, %n : ui32; {text}").replace("P", "!rrexpr.ptr<ui32>")
+    head = f'%p = command_arg "p" {promise} : P; %q = command_arg "q" : P; %n = command_arg "n" : ui32;'
+    inside = "%i = workitem_id x : ui32; %c = cmp lt, %i, %n : ui32;"
+    body = operations(head + inside + text).replace("P", "!rrexpr.ptr<ui32>")
     return f"rrexpr.kernel @k workgroup_size [64, 1, 1] {{\n{body}\n}}\n"
 
 
@@ -222,7 +223,7 @@ def test_command(command, line, status, output):
 def test_without_z3(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
     status, printed = command("unsigned")
-    assert status == 1 and "pip install 'rocroller-dialect[prove]'" in printed
+    assert status == 1 and "pip install z3-solver" in printed
 
 
 def test_as_a_program_on_the_standard_input():

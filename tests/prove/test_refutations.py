@@ -20,7 +20,6 @@ from rocroller_dialect.rewrites.terms import (
     apply,
     ashr,
     b,
-    bit_width,
     bits,
     c,
     combine,
@@ -48,7 +47,6 @@ from rocroller_dialect.rewrites.terms import (
     value,
     x,
     y,
-    z,
     zeros,
 )
 from rocroller_dialect.semantics.scalar import compute

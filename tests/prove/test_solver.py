@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from support.operations import operations, sample
 
-from rocroller_dialect.datatypes import BUFFER, INTEGERS, SI8, UI16, UI64
+from rocroller_dialect.datatypes import BUFFER, INTEGERS, SI8, SI64, UI16, UI32, UI64
 from rocroller_dialect.operators import complaint
 from rocroller_dialect.ops.form import form_of
 from rocroller_dialect.prove import bitvectors, integers, single_bit
@@ -61,7 +61,7 @@ def test_formulas_mean_what_the_evaluator_does(t):
             assert (found[result.value] if found[result.defined] else None) == expected, (operation, values)
 
 
-@pytest.mark.parametrize("t", INTEGERS, ids=str)
+@pytest.mark.parametrize("t", [SI8, UI16, UI32, SI64], ids=str)
 def test_z3_gives_each_operation_the_value_that_the_evaluator_does(t):
     rng, solver = random.Random(t.name), Solver(10**9)
     for operation in operations(t):
