@@ -9,8 +9,8 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.target import Target as Output
 
 from .amdgpu import machine
+from .amdgpu.arguments import slots_of
 from .amdgpu.assembly import comment_lines, print_instructions
-from .amdgpu.bridge import slots_of
 from .amdgpu.legalize import alignment
 from .amdgpu.machine import KERNARG, LIVE_IN, LIVE_OUT, SGPR, TUPLE, VCC, File, Instruction, Register
 from .amdgpu.opcodes import Trait, Unit

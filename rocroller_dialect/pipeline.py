@@ -10,7 +10,6 @@ from xdsl.passes import ModulePass
 from .amdgpu import machine
 from .amdgpu.arguments import MOST_PRELOADED
 from .amdgpu.assembly import print_module
-from .amdgpu.bridge import write_instructions
 from .amdgpu.select.conversion import check_operations, select_kernel
 from .amdgpu.select.pool import pool_constants
 from .amdgpu.stages import finish
@@ -53,10 +52,7 @@ def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload:
     With `hoist=False` each command argument is one kernel argument, and the host computes nothing.
     With `preload=True` the first kernel arguments arrive in SGPRs, on targets that can do that.
     """
-    gpu = find_target(target)
-    results = list(_compile_kernels(as_module(source), gpu, hoist, preload))
-    listing = print_module([instructions for _, _, instructions in results])
-    return Compiled(listing.text, gpu.name, [kernel for _, kernel, _ in results], listing.places)
+    return CompilePass(target, hoist, preload).compile(as_module(source))
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,16 @@ class CompilePass(ModulePass):
     hoist: bool = True
     preload: bool = False
 
+    def compile(self, module: ModuleOp) -> Compiled:
+        """What the pass and then `amdgpu-asm` give for a verified module, without the operations in between."""
+        target = find_target(self.target)
+        results = list(_compile_kernels(module, target, self.hoist, self.preload))
+        listing = print_module([instructions for _, _, instructions in results])
+        return Compiled(listing.text, target.name, [kernel for _, kernel, _ in results], listing.places)
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        from .amdgpu.bridge import write_instructions  # It loads the rrgpu dialect, which `compile` does without.
+
         for kernel_op, kernel, instructions in list(
             _compile_kernels(op, find_target(self.target), self.hoist, self.preload)
         ):

@@ -19,7 +19,7 @@ UNIVERSE = Universe(
         "rr-compile": lazy("pipeline", "CompilePass"),
         **REWRITE_PASSES,
         **OPTIMIZER_PASSES,
-        "convert-rrexpr-to-rrgpu": lazy("amdgpu.select.conversion", "ConvertToRrgpu"),
+        "convert-rrexpr-to-rrgpu": lazy("amdgpu.stage_passes", "ConvertToRrgpu"),
         **MACHINE_PASSES,
         "convert-arith-to-rrexpr": lazy("conversions.from_arith", "ArithToRrexpr"),
         "convert-rrexpr-to-arith": lazy("conversions.to_arith", "RrexprToArith"),

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..errors import Error
+from ..graph.body import Kernel as Launch
 from ..targets import Feature, Target
-from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, Kernel, Register
+from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, Kernel, Register, Slot
 from .opcodes import OPCODES, available, dwords
 from .simplify import remove_dead_code
 
@@ -14,6 +16,14 @@ MOST_PRELOADED = 14
 """A launch sets at most 16 SGPRs from the kernel's own data."""
 
 _LOAD_WORDS = (1, 2, 3, 4, 8, 16)
+
+
+def slots_of(launch: Launch) -> list[Slot]:
+    """The kernel arguments, once they are laid out."""
+    if missing := [name for name in launch.arguments if name not in launch.offsets]:
+        raise Error(f"the kernel argument '{missing[0]}' has no offset; run rr-replace-kernel-args", launch.place)
+    types = {name: value.type for name, value in launch.arguments.items()}
+    return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
 
 
 def load_arguments(kernel: Kernel) -> None:

@@ -2,27 +2,18 @@
 
 from xdsl.ir import SSAValue
 
-from ..errors import Error
-from ..graph import body
 from ..graph.lift import lift_launch
 from ..graph.write import clear
 from ..ops import KernelOp
 from ..ops.base import invalid
-from .machine import Kernel, Register, Slot
+from .arguments import slots_of
+from .machine import Kernel, Register
 from .ops import TARGET, InstructionOp, modifier_attribute, modifier_value, target_of
 from .verify import check_kernel
 
 _PRELOAD, _WORKGROUP_IDS, _WORKITEM_ID, _COMMENT = (
     f"rrgpu.{name}" for name in ("preload", "workgroup_ids", "last_workitem_id", "comment")
 )
-
-
-def slots_of(launch: body.Kernel) -> list[Slot]:
-    """The kernel arguments, once they are laid out."""
-    if missing := [name for name in launch.arguments if name not in launch.offsets]:
-        raise Error(f"the kernel argument '{missing[0]}' has no offset; run rr-replace-kernel-args", launch.place)
-    types = {name: value.type for name, value in launch.arguments.items()}
-    return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
 
 
 def write_instructions(kernel: Kernel, op: KernelOp) -> None:

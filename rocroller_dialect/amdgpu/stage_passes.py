@@ -1,5 +1,6 @@
-"""Each stage as an xDSL pass, and the `amdgpu-asm` output."""
+"""Selection and each stage after it as an xDSL pass, and the `amdgpu-asm` output."""
 
+from dataclasses import dataclass
 from typing import IO, ClassVar
 
 from xdsl.context import Context
@@ -8,11 +9,17 @@ from xdsl.passes import ModulePass
 from xdsl.utils.target import Target
 
 from ..errors import Error
-from ..graph.lift import kernels
+from ..graph.lift import kernels, lift_kernel
+from ..graph.write import write_launch
 from ..ops import KernelOp
+from ..optimize.hoist import pass_arguments
+from ..optimize.stages import resolve
+from ..rewrites.replace_kernel_args import replace_kernel_args
+from ..targets import find_target
 from .assembly import Listing, print_module
 from .bridge import read_instructions, write_instructions
 from .machine import LIVE_IN, Kernel
+from .select.conversion import check_operations, select_kernel
 from .stages import STAGES
 from .verify import Progress, unfinished
 
@@ -43,6 +50,31 @@ def _read(op: KernelOp, progress: Progress) -> Kernel:
 def _run(stage: str, kernel: Kernel) -> None:
     for step in STAGES[stage]:
         step(kernel)
+
+
+@dataclass(frozen=True)
+class ConvertToRrgpu(ModulePass):
+    """Selects the instructions of each kernel for `target`, in virtual registers.
+
+    It optimises only locally. A command argument that the body still reads becomes a kernel argument.
+    """
+
+    name = "convert-rrexpr-to-rrgpu"
+
+    target: str
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = find_target(self.target)
+        for kernel_op in list(kernels(op)):
+            body = lift_kernel(kernel_op)
+            assert body.kernel is not None
+            check_operations(body)
+            resolve(body, target)
+            pass_arguments(body, only_used=True)
+            replace_kernel_args(body)
+            machine = select_kernel(body, target)
+            write_launch(body.kernel, kernel_op, {})
+            write_instructions(machine, kernel_op)
 
 
 class _StagePass(ModulePass):

@@ -3,9 +3,10 @@
 import dataclasses
 import io
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import PurePath
-from typing import IO
+from typing import IO, TYPE_CHECKING, cast
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.frontend.mlir import MLIRFrontend
@@ -20,6 +21,9 @@ from ..files import STANDARD_INPUT, read_text, write_file
 from ..parsing import new_context, read, verify
 from .boundary import ArgumentParser
 from .specs import apply_pass, build_one, build_passes, installed, reporting
+
+if TYPE_CHECKING:
+    from ..pipeline import CompilePass
 
 _SEPARATOR = "// -----"
 _FRONTEND_BY_SUFFIX = {"s": "rocroller", "yaml": "rocroller", "yml": "rocroller"}
@@ -44,12 +48,20 @@ class OptDriver(xDSLOptMain):
         self._path: str = self.args.input_file or "-"
         self._passes = build_passes(self.args.passes)
         self._frontend = self._choose_frontend()
-        self._target = self._choose_target()
+        self._emit = self._choose_output()
 
     def _choose_frontend(self) -> Frontend:
         suffix = PurePath(self._path).suffix.removeprefix(".").lower()
         implied = suffix if suffix in self.available_frontends else _FRONTEND_BY_SUFFIX.get(suffix, "mlir")
         return build_one(self.args.frontend or implied, "input format", installed().all_frontends)
+
+    def _choose_output(self) -> Callable[[ModuleOp, IO[str]], object]:
+        # The main job need not make instructions into operations, only to read them back.
+        names = [step.name for step in self._passes[-1:]] + [self.args.target]
+        if names == ["rr-compile", "amdgpu-asm"] and not (self.args.time_passes or self.args.print_between_passes):
+            *self._passes, last = self._passes
+            return lambda module, output: output.write(cast("CompilePass", last).compile(module).assembly)
+        return partial(self._choose_target().emit, self.ctx)
 
     def _choose_target(self) -> Target:
         if self.args.target.startswith("gfx"):
@@ -88,8 +100,8 @@ class OptDriver(xDSLOptMain):
         try:
             module = self._read(text, first_line)
             self.apply_passes(module)
-            with reporting(self._target.name):
-                self._target.emit(self.ctx, module, output)
+            with reporting(self.args.target):
+                self._emit(module, output)
         except Error as error:
             if not (self.args.parsing_diagnostics or self.args.verify_diagnostics):
                 raise

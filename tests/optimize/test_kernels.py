@@ -86,3 +86,10 @@ def test_the_forms_that_filecheck_pins_are_right(path, target, tmp_path):
     for number, case in enumerate(path.read_text().split("// -----")):
         (tmp_path / f"{number}.mlir").write_text(case)
         assert check_file(tmp_path / f"{number}.mlir", target)
+
+
+@each_kernel
+@pytest.mark.parametrize("target", ["gfx942", "gfx1201"])
+def test_a_module_compiled_by_the_pass_and_saved_gives_the_same_assembly(path, target):
+    text = path.read_text()
+    assert rr.load(through(text, f"rr-compile{{target={target}}}")).assembly == rr.compile(text, target).assembly

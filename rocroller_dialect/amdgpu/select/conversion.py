@@ -1,24 +1,15 @@
-"""`convert-rrexpr-to-rrgpu`: lowers a graph to what the machine has, and selects its instructions."""
+"""Lowers a graph to what the machine has, and selects its instructions."""
 
-from dataclasses import dataclass
 from functools import cache
-
-from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
 
 from ...errors import UnsupportedError
 from ...graph.body import Body
-from ...graph.lift import kernels, lift_kernel
-from ...graph.write import write_launch
-from ...optimize.hoist import pass_arguments
 from ...optimize.split import HIGH_WORDS
-from ...optimize.stages import IN_WORDS, resolve
+from ...optimize.stages import IN_WORDS
 from ...rewrites.driver import RuleSet
 from ...rewrites.lower_prng import LOWER_PRNG
-from ...rewrites.replace_kernel_args import replace_kernel_args
-from ...targets import Feature, Target, find_target
-from ..bridge import slots_of, write_instructions
+from ...targets import Feature, Target
+from ..arguments import slots_of
 from ..machine import Kernel
 from . import bits, floats, integers, leaves, matrix, memory, packed, truth, wide  # noqa: F401  (they register their handlers)
 from .converts import conversion_rules
@@ -67,28 +58,3 @@ def select_kernel(body: Body, target: Target) -> Kernel:
     kernel = Kernel(body.kernel.name, target, body.kernel.workgroup_size, slots_of(body.kernel))
     select_into(kernel, body)
     return kernel
-
-
-@dataclass(frozen=True)
-class ConvertToRrgpu(ModulePass):
-    """Selects the instructions of each kernel for `target`, in virtual registers.
-
-    It optimises only locally. A command argument that the body still reads becomes a kernel argument.
-    """
-
-    name = "convert-rrexpr-to-rrgpu"
-
-    target: str
-
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        target = find_target(self.target)
-        for kernel_op in list(kernels(op)):
-            body = lift_kernel(kernel_op)
-            assert body.kernel is not None
-            check_operations(body)
-            resolve(body, target)
-            pass_arguments(body, only_used=True)
-            replace_kernel_args(body)
-            machine = select_kernel(body, target)
-            write_launch(body.kernel, kernel_op, {})
-            write_instructions(machine, kernel_op)

@@ -5,7 +5,7 @@ from ...graph import body
 from ...graph.expr import constant
 from ...rewrites.replace_kernel_args import lay_out
 from ...targets import Feature
-from ..bridge import slots_of
+from ..arguments import slots_of
 from ..constants import inline_name, literal
 from ..machine import Instruction, Kernel, Register
 from ..opcodes import Kind, Trait, Unit
