@@ -63,6 +63,7 @@ GFX950 = [
     ("v_med3_f32 v0, v0, 1.0, 2.0", [NAN], [ONE]),
     ("v_rcp_f32 v0, v0", [1], [0x7F800000]),
     ("v_exp_f32 v0, v0", [0xC3000000], [0]),
+    ("v_exp_f32 v0, v0 / v_exp_f32 v1, v1 / v_exp_f32 v2, v2", [0xC3200000, 0xC3210000, 0xC3220000], [0, 0, 0]),
     ("v_cvt_i32_f32 v0, v0 / v_cvt_u32_f32 v1, v1", [0xFF800000, NAN], [0x80000000, 0]),
     ("v_cvt_pkrtz_f16_f32 v0, v0, v1", [0x7F000000, 0x3F803FFF], [0x3C017BFF]),
     ("v_cmp_class_f32 vcc, v0, 8 / v_cndmask_b32 v0, 0, -v0, vcc", [0xBF800000], [ONE]),

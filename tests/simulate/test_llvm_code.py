@@ -40,6 +40,8 @@ def samples(dtype, seed, count=COUNT):
 @pytest.mark.parametrize("name", FLOATS)
 def test_ieee_division_and_square_root(target, name):
     a, b = samples(FLOATS[name], 1, 4 * COUNT), samples(FLOATS[name], 2, 4 * COUNT)
+    # The hardest quotient for Newton's iteration: a power of two over a significand of all ones.
+    a[:8], b[:8] = 1, np.nextafter(np.exp2(np.arange(8)).astype(b.dtype), b.dtype.type(0))
     check(target, f"%r = fdiv {name} %a, %b", [name] * 3, [a, b], a / b)
     check(target, f"%r = call {name} @llvm.sqrt({name} %a)", [name] * 2, [a], np.sqrt(a))
 
