@@ -67,8 +67,9 @@ def _format(instruction: Instruction, target: Target, end_label: str) -> str:
         count = "".join(map(str, instruction.operands))
         return f"{mnemonic} {end_label if 'branch' in mnemonic else fields or count}".rstrip()
     operands = _operands(instruction)
-    if opcode.unit is Unit.SMEM and instruction.operands[1] is None:
-        return f"{mnemonic} {operands[0]}, {operands[1]}, {modifiers.get('offset', 0):#x}"
+    if opcode.unit is Unit.SMEM:
+        register = "" if instruction.operands[1] is None else f"{operands[2]} offset:"
+        return f"{mnemonic} {operands[0]}, {operands[1]}, {register}{modifiers.get('offset', 0):#x}"
     if not modifiers:
         return f"{mnemonic} {', '.join(operands)}".rstrip()
     if instruction.is_sdwa:
