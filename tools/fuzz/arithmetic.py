@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from rocroller_dialect.datatypes import I1, I32, INTEGERS, SI32, UI32, Kind, Type
-from rocroller_dialect.graph.expr import Expr, constant, node, select
+from rocroller_dialect.datatypes import I1, I32, INTEGERS, SI32, SI64, UI32, UI64, Kind, Type
+from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, select
 
 from . import values
 from .draft import Draft
@@ -127,9 +127,35 @@ def derived(d: Draft, value: Expr) -> Expr:
     return value.apply(d.one_of("min", "max", "and", "mul_hi"), side(d, t))
 
 
+def _on_the_brink(d: Draft, value: Expr, test: Expr) -> Expr:
+    """Something that changes its course just at the least or greatest number that `value` has where `test` holds.
+
+    If the compiler's range for the value is short by even one, it takes the wrong course.
+    """
+    t, wide = value.type, d.one_of(SI64, UI64)
+    seen = [number or 0 for number, holds in zip(d.numbers(value), d.numbers(test)) if holds] or [0]
+    least, most = min(seen), max(seen)
+    just_past = 1 << d.one_of(23, 24, 31, 32, 32, 32)
+    return d.one_of(
+        value.compare("lt", most).convert(t),
+        value.compare("gt", least).convert(t),
+        value.apply(d.one_of("div", "rem"), most or 1),
+        value.apply("min", most - 1),
+        value >> max(most.bit_length() - 1, 0),
+        (value + (just_past - most)).convert(wide) * _factor(d, wide),
+        (value - (least + 1)).convert(wide) + side(d, wide),
+        (value * -(-just_past // (most or 1))).convert(wide) * _factor(d, wide),
+    )
+
+
+def brink(d: Draft) -> list[Expr]:
+    return [_on_the_brink(d, d.recent(Kind.INT) or operand(d, d.integer_type()), TRUE)]
+
+
 def guarded_use(d: Draft) -> list[Expr]:
     value = operand(d, d.integer_type())
-    test, use = comparison(d, value), derived(d, value)
+    test = comparison(d, value)
+    use = derived(d, value) if d.chance(0.5) else _on_the_brink(d, value, test)
     if d.chance(0.25):
         return [test.apply(d.one_of("and", "and", "or"), comparison(d, use))]
     other = d.one_of(side(d, use.type), value.convert(use.type))
@@ -244,7 +270,8 @@ MOVES = {
     division: 5,
     digits: 3,
     guarded_division: 2,
-    guarded_use: 4,
+    guarded_use: 5,
+    brink: 5,
     related_uses: 3,
     assumption: 1,
     shifts_and_masks: 5,

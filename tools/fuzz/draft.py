@@ -112,7 +112,7 @@ class Draft:
         expr = self._declare("p", pointer(t), None, self.one_of(1, 1, 4, 16), may_be_noalias and self.chance(0.4))
         name = expr.attrs[0]
         self.settings[name] = f"{recipe}:{count}"
-        self._numbers[name] = len(self._numbers) + 1 << 32
+        self._numbers[name] = len(self._numbers) + 1 << 40  # As far apart as the simulator puts them.
         return expr
 
     def alias(self, owner: Expr) -> Expr:

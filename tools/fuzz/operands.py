@@ -86,7 +86,7 @@ def comparison(d: Draft, value: Expr) -> Expr:
         elif d.chance(0.3):
             tests.reverse()
         return tests[0] & tests[1] & tests[2] if len(tests) > 2 else tests[0] & tests[1]
-    predicate = d.one_of("lt", "lt", "lt", *PREDICATES)
+    predicate = d.one_of("lt", "lt", "le", *PREDICATES)
     return value.compare(predicate, limit) if d.chance(0.8) else limit.compare(predicate, value)
 
 
