@@ -4,6 +4,7 @@ A float narrower than `f32` is reached through an `f32`. Where that cannot hold 
 fit are gathered into a sticky bit, so that the second rounding gives what a single one would.
 """
 
+import math
 from functools import cache, partial
 
 from ...datatypes import (
@@ -29,7 +30,7 @@ from ...graph.expr import Expr, concatenate, constant, number, select
 from ...operators import Level
 from ...rewrites.driver import RuleSet
 from ...rewrites.rule import Rewrite
-from ...semantics.floats import FORMATS, decode
+from ...semantics.floats import FORMATS, decode, encode
 from ...targets import Feature, Target
 from ..opcodes import cycles
 from .nans import has_short_nans
@@ -38,6 +39,8 @@ from .selector import instruction
 
 _NAMES = {F16: "f16", BF16: "bf16", F32: "f32", F64: "f64", SI16: "i16", UI16: "u16", SI32: "i32", UI32: "u32"}
 _EXACT_IN_F32 = 2**24
+_STEPS_TO_TRUNCATE = 18
+"""The integer instructions that do the work of a conversion from `f64`, for targets on which that is slow."""
 
 
 def _mnemonic(source: Type, t: Type) -> str:
@@ -181,6 +184,19 @@ def _to_wide_integer(value: Expr, t: Type, target: Target) -> Expr:
     return concatenate([low, high], t)
 
 
+def _double_to_word(value: Expr, word: Type, target: Target) -> Expr:
+    if cycles(_mnemonic(F64, word), target) <= _STEPS_TO_TRUNCATE:
+        return _direct(value, word)
+    low, high = _halves(value.reinterpret(UI64))
+    sign = (high.convert(SI32) >> 31).convert(UI32) if word.is_signed else high.like(0)
+    # This orders as the magnitude does. Where the sign is kept, a negative number lies among the NaNs.
+    key = (high & word.max) | low.apply("min", 1)
+    one, too_large, infinity = (encode(x, F64) >> 32 for x in (1.0, word.max + 1.0, math.inf))
+    whole = (high << 11 | low >> 21 | 1 << 31) >> (key.like(FORMATS[F64].bias + 31) - (key >> 20))
+    size = select(key.compare("ge", too_large), key.like(word.max) - sign, whole)
+    return ((select((key - one).compare("le", infinity - one), size, 0) ^ sign) - sign).convert(word)
+
+
 def _to_integer(value: Expr, t: Type, target: Target) -> Expr:
     is_half = value.type is F16 and t.bits <= 16
     if not is_half and value.type is not F64:
@@ -191,7 +207,7 @@ def _to_integer(value: Expr, t: Type, target: Target) -> Expr:
     if is_half:
         whole = _direct(value, integer(16, t.is_signed)).convert(word)
     else:
-        whole = _direct(value, word) if value.type is F64 else _cheapest(value, word, target)
+        whole = (_double_to_word if value.type is F64 else _cheapest)(value, word, target)
     return whole.apply("max", t.min).apply("min", t.max).convert(t) if t.bits < 32 else whole.convert(t)
 
 

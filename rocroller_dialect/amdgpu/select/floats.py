@@ -90,7 +90,8 @@ def _operate(s: Selector, mnemonic: str, args: Sequence[Expr]) -> list[Register]
         return s.emit_all(mnemonic, *map(s.operand, args))
     kinds = opcode.operands
     operands = [_source(s, arg) if kind.number[0] == "f" else s.operand(arg) for arg, kind in zip(args, kinds)]
-    if s.has(Feature.SDWA) and opcode.has(Trait.SDWA) and not any(isinstance(o, Modified) for o in operands):
+    has_sdwa = s.has(Feature.SDWA) and opcode.has(Trait.SDWA) and opcode.results[0].bits <= 32
+    if has_sdwa and not any(isinstance(operand, Modified) for operand in operands):
         sources, names = zip(*(_sub_word(s, arg) for arg in args))
         if set(names) != {"DWORD"} and not any(isinstance(source, int) and source for source in sources):
             return s.emit_with(mnemonic, sources, _selectors(names))

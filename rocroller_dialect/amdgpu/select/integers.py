@@ -9,7 +9,7 @@ from ...targets import Feature
 from ..machine import VGPR, Modified, Register, sign_extended
 from ..opcodes import OPCODES, Trait
 from .permute import permutation_choices
-from .selector import Choice, Selector, Value, Word, selects
+from .selector import Choice, Selector, Value, Word, locate, selects
 
 # The scalar and the vector instruction of each operator; `?` is `i` or `u` by the sign.
 _PLAIN = {
@@ -92,9 +92,12 @@ def _bit_field(e: Expr) -> tuple[Expr, int, int, bool, Expr] | None:
         if shift and (offset := _amount(shift)) and offset + mask.bit_length() <= 32:
             return shift.args[0], offset, mask.bit_length(), False, shift
     if e.op in ("lshr", "ashr") and (right := _amount(e)):
-        shift = _inner(e.args[0], "shl")
-        if shift and (left := _amount(shift)) and left <= right:
-            return shift.args[0], right - left, 32 - right, e.op == "ashr" and e.type.is_signed, shift
+        width, is_signed, inner = 32 - right, e.op == "ashr" and e.type.is_signed, bare(e.args[0])
+        source, offset = locate(e, width)
+        if source is not inner and source.type.bits == 32:
+            return source, offset, width, is_signed, inner
+        if _inner(inner, "shl") and (left := _amount(inner)) and left <= right:
+            return inner.args[0], right - left, width, is_signed, inner
     return None
 
 

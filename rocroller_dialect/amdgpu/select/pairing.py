@@ -148,7 +148,7 @@ def _packed(a: Expr, b: Expr, target: Target) -> Expr:
 
 def pair_operations(body: Body, target: Target) -> None:
     """Runs on a lowered body. What it makes is selected as it stands."""
-    if not any(expr.type.is_float for expr in body.nodes()):
+    if not any(expr.type.is_float and expr.op in ("instruction", *MIXABLE, *EXTREMES) for expr in body.nodes()):
         return
     pairing = _Pairing(body.schedule(), target)
     pairing.join_halves()
