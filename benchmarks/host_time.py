@@ -81,7 +81,7 @@ def _struct_code(t: Type) -> str:
 
 
 def start_up_time(cases: Sequence[Case], target: str) -> str:
-    """`rr-opt` compiling a kernel, beside `xdsl-opt` on an empty module."""
+    """`rr-opt` compiling a kernel, beside `xdsl-opt` on an empty module. Every fifth kernel is enough."""
 
     def run(program: str, *arguments: str | Path) -> None:
         subprocess.run(
@@ -96,11 +96,11 @@ def start_up_time(cases: Sequence[Case], target: str) -> str:
             options = "-p", f"rr-compile{{target={target}}}", "-t", "amdgpu-asm"
             return race(lambda: run("rr-opt", kernel, *options), lambda: run("xdsl-opt", empty))
 
-    return _summary("`rr-opt`", "`xdsl-opt`, empty", "ms", [times(case) for case in progress(cases, "start-up")])
+    return _summary("`rr-opt`", "`xdsl-opt`, empty", "s", [times(case) for case in progress(cases[::5], "start-up")])
 
 
 def _summary(ours: str, theirs: str, unit: str, times: Sequence[_Pair]) -> str:
-    scale, ratios = {"ms": 1e3, "µs": 1e6}[unit], [our / their for our, their in times]
+    scale, ratios = {"s": 1, "ms": 1e3, "µs": 1e6}[unit], [our / their for our, their in times]
     means = [f"{scale * geometric_mean(column):.3g} {unit}" for column in zip(*times)]
     row = [f"geometric mean of {len(times)}", *means, f"{geometric_mean(ratios):.2f}", f"{max(ratios):.2f}"]
     return table(["kernels", ours, theirs, "ratio", "worst ratio"], [row])
