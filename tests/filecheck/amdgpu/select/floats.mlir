@@ -85,7 +85,8 @@ rrexpr.kernel @known_divisor workgroup_size [64, 1, 1] {
 // The conversion saturates at zero anyway, and the other bound is cheaper on the integer.
 // CHECK-LABEL: clamped:
 // CHECK-NOT: v_max
-// CHECK: v_cvt_u32_f64
+// GFX942: v_cvt_u32_f64
+// GFX1201-NOT: _f64
 // CHECK: v_min_u32 v{{[0-9]+}}, 63,
 rrexpr.kernel @clamped workgroup_size [64, 1, 1] {
   %i = rrexpr.workitem_id x : ui32
