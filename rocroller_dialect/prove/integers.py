@@ -13,12 +13,14 @@ from .polynomial import Polynomial, polynomial
 from .smt import Answer, Solver
 
 _MOST_CASES = 200
+_LARGEST = 250
+"""In long chains of products, z3 meets numbers so large that its count of steps no longer limits it."""
 _DEEPEST = 120
 """The encoding recurses, so that it never looks at the side of a choice that is not taken."""
 
 
 def solve_by_cases(conditions: Sequence[Exact], solver: Solver, steps: int, thorough: bool = False) -> Model | Answer:
-    if _depth(conditions) > _DEEPEST:
+    if _depth(conditions) > _DEEPEST or len(walk(conditions)) > _LARGEST:
         return Answer.UNKNOWN
     # Each case is encoded from the start. The solver remembers its answers, so the shared part costs little.
     pending: list[list[bool]] = [[]]

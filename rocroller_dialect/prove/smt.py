@@ -8,8 +8,8 @@ from typing import Any
 from ..errors import Error
 
 _VALUE = re.compile(r"\(define-fun (\w+) \(\) (?:Int|\(_ BitVec \d+\))\s+(?:\((-) )?([#\d]\w*)\)")
-_STEPS_TO_START = 3000
-"""Charged for each query: z3 does not count reading it."""
+_STEPS_PER_CHARACTER = 3
+"""z3 does not count writing and reading a query, which can take longer than solving it."""
 
 
 class Answer(Enum):
@@ -35,25 +35,25 @@ class Solver:
     def __init__(self, budget: int) -> None:
         self._z3 = require_z3()
         self._context = self._z3.Context()
-        self._budget, self._spent, self._queries = budget, 0, 0
+        self._budget, self._spent = budget, 0
         self._answers: dict[tuple[str, int], dict[str, int] | Answer] = {}
 
     def check(self, lines: Iterable[str], tactics: tuple[str, ...], steps: int) -> dict[str, int] | Answer:
         """Values for the declared constants under which the assertions hold. No `tactics` is z3's general solver."""
         key = "\n".join(lines), steps
+        self._budget -= _STEPS_PER_CHARACTER * len(key[0])
+        if self._spent >= self._budget:
+            raise OutOfStepsError
         if key not in self._answers:
-            self._answers[key] = self._ask(key[0], tactics, steps)
+            self._answers[key] = self._ask(key[0], tactics, min(steps, self._budget - self._spent, 2**32 - 1))
         return self._answers[key]
 
     def _ask(self, text: str, tactics: tuple[str, ...], steps: int) -> dict[str, int] | Answer:
-        z3, left = self._z3, self._budget - self._spent - self._queries * _STEPS_TO_START
-        if left <= 0:
-            raise OutOfStepsError
+        z3 = self._z3
         solver = z3.Then(*tactics, ctx=self._context).solver() if tactics else z3.SimpleSolver(ctx=self._context)
-        solver.set("rlimit", min(steps, left, 2**32 - 1))
+        solver.set("rlimit", steps)
         solver.from_string(text)
         result = solver.check()
-        self._queries += 1
         self._spent = max(self._spent, getattr(solver.statistics(), "rlimit_count", 0))
         if result == z3.sat:
             values = _VALUE.findall(solver.model().sexpr())

@@ -162,7 +162,7 @@ def test_a_deep_shared_chain():
         lines = (f"%v{k + 1} = {step.replace('%v', f'%v{k}')}" for k in range(1200))
         return function(f"%v0 = xor %x, %y : T; {'; '.join(lines)}; %r = not %v1200 : T")
 
-    assert verdict(chain("mul_add %v, %v, %y : T"), chain("mul_add %v, %v, %y : T")).verdict == "equal"
+    assert verdict(chain("mul_add %v, %v, %y : T"), chain("mul_add %v, %v, %x : T")).verdict == "different"
     assert verdict(chain("mul_add %v, %x, %v : T"), chain("mul_add %x, %v, %v : T"), effort=0.01).verdict != "different"
 
 
@@ -199,7 +199,7 @@ def command(tmp_path, monkeypatch, capsys):
         ("unsigned swapped", 2, "@slow: equal\n@fast: different"),
         ("unsigned --before fast swapped --after slow", 0, "@fast: equal\n"),
         ("floats -p rr-simplify", 3, "@f: unknown: not proved, only tested"),
-        (f"{ROOT}/examples/transpose.mlir -p rr-fast-arithmetic --effort 5", 0, "@transpose: equal\n"),
+        (f"{ROOT}/examples/transpose.mlir -p rr-fast-arithmetic", 0, "@transpose: equal\n"),
         ("unsigned signed", 1, "their parameters are [ui32, ui32] and [si32, si32]"),
         ("unsigned --before slo --after fast", 1, "no function or kernel @slo; did you mean 'slow'?"),
         ("unsigned floats", 1, "the code after has no function or kernel @slow"),
