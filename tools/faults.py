@@ -40,7 +40,7 @@ FAULTS = {
     "optimiser/offset-may-pass-32-bits": Fault(
         "optimize/regroup.py", "high - min(low, 0) >= 2**32", "high - min(low, 0) >= 2**35", _CASES),
     "optimiser/divisor-may-wrap": Fault(
-        "optimize/quotients.py", "and part.args[0].high * part.args[1].high <= part.type.max", "", _CASES),
+        "optimize/chains.py", " and part.args[0].high * part.args[1].high <= part.type.max", "", _CASES),
     "optimiser/reciprocal-not-rounded-up": Fault(
         "optimize/division.py", "RECIPROCAL_BIAS = 1 + 2**-51", "RECIPROCAL_BIAS = 1.0",
         "tests/optimize/test_division.py"),
@@ -55,7 +55,7 @@ FAULTS = {
     "selection/signed-offset-as-unsigned": Fault(
         "amdgpu/select/memory.py", "lane.facts.umax < 2**32", "lane.facts.smax < 2**32", _CASES),
     "selection/stores-merge-across-a-load": Fault(
-        "amdgpu/select/merge.py", "or store.attrs[-1] in load_epochs", "", _CASES),
+        "amdgpu/select/merge.py", " or root.attrs[-1] in load_epochs", "", _CASES),
     "selection/every-pointer-noalias": Fault(
         "amdgpu/select/aliases.py", "index + 1 if arg.attrs[3] else 0", "index + 1", _CASES),
     "schedule/store-passes-a-load": Fault(

@@ -85,7 +85,8 @@ def reuse_memory(d: Draft) -> list[Expr]:
     """Stores and loads of several sizes, under several conditions, on 16 bytes that belong to the work-item."""
     shared = d.chance(0.4)
     owner = d.buffer(UI32, _SLOTS * d.items, may_be_noalias=not shared)
-    bases, loads, guard = [owner, d.alias(owner) if shared else owner], [], _guard(d, 0.4)
+    bases, guard = [owner, d.alias(owner) if shared else owner], _guard(d, 0.4)
+    loads: list[Expr] = []
     for _ in range(d.rng.randint(3, 6)):
         t = d.one_of(UI32, UI32, UI32, UI32, UI8, UI16, UI64, vector(4, UI32))
         count, base = 4 * _SLOTS // t.size, d.one_of(*bases).reinterpret(pointer(t))

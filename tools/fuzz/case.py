@@ -13,6 +13,7 @@ from rocroller_dialect.errors import Error
 from rocroller_dialect.graph.body import Body, Kernel
 from rocroller_dialect.graph.expr import Expr, postorder
 from rocroller_dialect.graph.write import write_block
+from rocroller_dialect.lanes.arrays import Array
 from rocroller_dialect.lanes.kernel import KernelFault
 from rocroller_dialect.ops import KernelOp
 from rocroller_dialect.parsing import new_context
@@ -116,7 +117,7 @@ def _check(case: Case, outcome: Outcome) -> None:
         outcome.unchecked += unchecked
 
 
-def _changed(launch: Launch, name: str, after: object) -> int:
+def _changed(launch: Launch, name: str, after: Array) -> int:
     before = launch.buffers[name]
     return int((before.data != after).reshape(-1, before.pointee.size).any(axis=1).sum())
 

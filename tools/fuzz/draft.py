@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rocroller_dialect.datatypes import I1, SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
+from rocroller_dialect.datatypes import SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
 from rocroller_dialect.graph.body import LARGEST_GRID, Body, Kernel, Note
 from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, postorder
 from rocroller_dialect.lanes.kernel import evaluate_kernel
@@ -104,7 +104,8 @@ class Draft:
         """A value that keeps an argument's promises."""
         t, (_, bounds, step, _) = argument.type, argument.attrs
         if t.kind in Kind.INT:
-            return values.within(self.rng, t, *(bounds or (t.min, t.max)), step)
+            low, high = bounds or (t.min, t.max)
+            return values.within(self.rng, t, low, high, step)
         return values.edge(self.rng, t)
 
     def buffer(self, t: Type, count: int, recipe: str = "random", may_be_noalias: bool = True) -> Expr:
@@ -137,7 +138,7 @@ class Draft:
 
     def numbers(self, expr: Expr) -> list[int | None]:
         """An integer or a truth value in each work-item; None where it is undefined or approximate."""
-        assert expr.type.is_integer or expr.type is I1
+        assert expr.type.is_integer
         value = self._known.get(expr) or self._evaluate(expr)
         data, unsure = (
             np.broadcast_to(a[:, 0], self.items).tolist() for a in (value.data, value.undefined | value.loose)

@@ -52,7 +52,8 @@ def _float_step(d: Draft, a: Expr) -> Expr:
         case 4:
             return a.apply(d.one_of("exp", "exp2", "log2", "sqrt", "rsqrt", "rcp"))
         case 5:
-            return a.apply("max", d.one_of(0, -1, d.constant(t))).apply("min", d.one_of(1, 6, d.constant(t)))
+            low, high = d.one_of(a.like(0), a.like(-1), d.constant(t)), d.one_of(a.like(1), a.like(6), d.constant(t))
+            return a.apply("max", low).apply("min", high)
     op, b = d.one_of("add", "add", "sub", "mul", "mul", "mul", "div", "min", "max"), side(d, t)
     return a.apply(op, b) if d.chance(0.7) else b.apply(op, a)
 

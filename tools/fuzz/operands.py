@@ -80,7 +80,10 @@ def comparison(d: Draft, value: Expr) -> Expr:
         return value.compare(d.one_of(*PREDICATES), side(d, t))
     limit = threshold(d, value)
     if d.chance(0.3):
-        tests = [value.compare("ge", d.one_of(0, 0, threshold(d, value))), value.compare(d.one_of("lt", "le"), limit)]
+        tests = [
+            value.compare("ge", threshold(d, value) if d.chance(0.3) else 0),
+            value.compare(d.one_of("lt", "le"), limit),
+        ]
         if outer := d.chance(0.3) and d.recent(I1):
             tests.insert(0, outer)
         elif d.chance(0.3):
