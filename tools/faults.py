@@ -15,6 +15,7 @@ _KNOWN = "tests/regressions/test_known_mistakes.py"
 _CASES = "tests/regressions/test_cases.py"
 _STAGES = "tests/amdgpu/test_stages.py"
 _PROGRAMS = "tests/amdgpu/test_random_programs.py"
+_FORMS = "tests/test_filecheck.py -k"
 _PROOFS = "tests/prove/test_rules.py -k"
 
 # fmt: off
@@ -69,23 +70,23 @@ FAULTS = {
         "amdgpu/allocate/placement.py", "if base % group.alignment == group.remainder:", "if base >= 0:", _PROGRAMS),
     "allocation/argument-reloaded-from-the-wrong-word": Fault(
         "amdgpu/allocate/spill.py", " + 4 * register.start}", "}", "tests/limits/test_large_inputs.py -k sgprs"),
-    "allocation/vcc-shared": Fault("amdgpu/allocate/vcc.py", "if vcc.admits(life):", "if life:", _STAGES),
+    "allocation/vcc-shared": Fault("amdgpu/allocate/vcc.py", "if vcc.admits(life):", "if life:", _CASES),
     "waits/one-too-few": Fault(
         "amdgpu/waits.py", "min(self.issued - last, _LARGEST_COUNT)", "min(self.issued - last + 1, _LARGEST_COUNT)",
         _KNOWN),
     "waits/counter-overflows": Fault("amdgpu/waits.py", "_LARGEST_COUNT = 62", "_LARGEST_COUNT = 127", _STAGES),
     "waits/pending-result-overwritten": Fault(
-        "amdgpu/waits.py", "(read if lands_in_order else read + written)", "read", f"{_CASES} {_PROGRAMS}"),
+        "amdgpu/waits.py", "(read if lands_in_order else read + written)", "read", f"{_FORMS} insert_waits"),
     "waits/gfx12-counts-stores": Fault(
         "amdgpu/waits.py", " and (instruction.results or not self.is_split)", "", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/nop-too-short": Fault(
         "amdgpu/hazards.py", "needed = max(needed, self._ready_at(instruction) - self.now)",
-        "needed = max(needed, self._ready_at(instruction) - self.now - 1)", _PROGRAMS),
+        "needed = max(needed, self._ready_at(instruction) - self.now - 1)", _CASES),
     "hazards/wide-store-data-overwritten": Fault(
         "amdgpu/hazards.py", "data.width > 2", "data.width > 4", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/replayed-run-not-broken": Fault(
-        "amdgpu/hazards.py", "return not writes or not (writes", "return not (writes", f"{_CASES} {_PROGRAMS}"),
+        "amdgpu/hazards.py", "return not writes or not (writes", "return not (writes", f"{_FORMS} pad_hazards"),
     "hazards/gfx12-misses-a-vector-write": Fault(
-        "amdgpu/alu_waits.py", "unsettled.values() if unit is Unit.VALU else ", "", _PROGRAMS),
+        "amdgpu/alu_waits.py", "unsettled.values() if unit is Unit.VALU else ", "", f"{_FORMS} pad_hazards"),
 }
 # fmt: on

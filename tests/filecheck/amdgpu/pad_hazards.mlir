@@ -66,3 +66,17 @@ rrexpr.kernel @gfx1201 workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx
   %b = rrgpu.v_add_u32 %t, %a : !rrgpu.reg<v1>
   %c = rrgpu.v_not_b32 %b : !rrgpu.reg<v1>
 }
+
+// -----
+
+// The same holds for a write by VALU, where VALU is the reader.
+// CHECK-LABEL: @gfx1200
+// CHECK:       rrgpu.v_cmp_gt_u32
+// CHECK-NEXT:  rrgpu.s_wait_alu depctr_va_sdst(0)
+// CHECK-NEXT:  rrgpu.v_cndmask_b32
+rrexpr.kernel @gfx1200 workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx1200"} {
+  %s = rrgpu.live_in : !rrgpu.reg<s4>
+  %i = rrgpu.live_in : !rrgpu.reg<v0>
+  %mask = rrgpu.v_cmp_gt_u32 %s, %i : !rrgpu.reg<s5>
+  %a = rrgpu.v_cndmask_b32 0, %i, %mask : !rrgpu.reg<v1>
+}
