@@ -4,7 +4,7 @@ from random import Random
 
 from rocroller_dialect.targets import TARGETS, Feature, Target
 
-from . import accesses, arithmetic, formats, values
+from . import accesses, arithmetic, formats, idioms, values
 from .accesses import store_results
 from .case import Case
 from .draft import Draft
@@ -39,7 +39,7 @@ def target_of(seed: int) -> Target:
 def generate(seed: int) -> Case:
     rng, target = Random(seed), target_of(seed)
     draft = Draft(f"fuzz_{seed}", rng, target)
-    families = zip((arithmetic.MOVES, formats.MOVES, accesses.MOVES), rng.choice(_MIXES))
+    families = zip((arithmetic.MOVES, formats.MOVES | idioms.MOVES, accesses.MOVES), rng.choice(_MIXES))
     weights = {move: weight * favour for moves, favour in families for move, weight in moves.items()}
     wanted, made = rng.choice((1, 2, 2, 3, 3, 3, 4, 4, 5, 8)), 0
     while made < wanted or not (draft.pool or draft.roots):

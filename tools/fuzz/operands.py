@@ -1,6 +1,6 @@
 """Operands of a wanted type: values that are there already, conversions of them, or new leaves."""
 
-from rocroller_dialect.datatypes import I1, UI8, UI16, UI32, Kind, Type, vector
+from rocroller_dialect.datatypes import I1, UI8, UI16, UI32, Kind, Type, integer, vector
 from rocroller_dialect.graph.expr import Expr, concatenate, constant, node
 
 from . import values
@@ -44,6 +44,10 @@ def loaded(d: Draft, t: Type, index: Expr) -> Expr:
         whole = loaded(d, vector(4 * t.count, t.scalar), index)
         parts = [whole.element(i + t.count) for i in range(t.count)]
         return concatenate(parts, t) if t.is_vector else parts[0]
+    if t.scalar.is_float and d.chance(0.35):
+        # Random floats are tame. Random bits have infinities, NaNs and subnormals.
+        unit = integer(min(t.bits & -t.bits, 64), signed=False)
+        return loaded(d, vector(t.bits // unit.bits, unit), index).reinterpret(t)
     return d.load(d.buffer(t, d.items), index)
 
 
