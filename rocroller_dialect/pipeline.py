@@ -52,6 +52,8 @@ def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload:
     With `hoist=False` each command argument is one kernel argument, and the host computes nothing.
     With `preload=True` the first kernel arguments arrive in SGPRs, on targets that can do that.
     """
+    if not (isinstance(hoist, bool) and isinstance(preload, bool)):
+        raise Error(f"hoist and preload must be True or False, not {hoist!r} and {preload!r}")
     return CompilePass(target, hoist, preload).compile(as_module(source))
 
 

@@ -9,7 +9,7 @@ from xdsl.passes import ModulePass
 from ..datatypes import UI32
 from ..errors import Error
 from ..graph.body import Body
-from ..graph.expr import constant
+from ..graph.expr import constant, definition
 from ..graph.lift import kernels, lift_kernel
 from ..graph.write import write_kernel
 from ..rewrites.combine_shifts import COMBINE_SHIFTS
@@ -46,6 +46,8 @@ def resolve(body: Body, target: Target) -> None:
     for expr in nodes:
         if expr.op == "positional_arg":
             raise Error("rrexpr.positional_arg has no value; run rr-positional-argument-propagation", body.place(expr))
+        if expr.op == "load_kernarg" and definition(expr) is None:
+            raise Error(f"rrexpr.load_kernarg reads offset {expr.attrs[0]}, where no define_arg lies", body.place(expr))
     if any(expr.op == "wave_size" for expr in nodes):
         body.map(lambda expr: constant(target.wave_size, UI32) if expr.op == "wave_size" else None)
 

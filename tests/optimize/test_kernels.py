@@ -1,7 +1,7 @@
 """The real kernels and the hard corners, from text to simulated results."""
 
 import pytest
-from support.kernels import KERNEL_FILES, ROOT, check_file, launches
+from support.kernels import KERNEL_FILES, ROOT, check_file, kernel, launches
 from support.tools import assemble
 from xdsl.dialects.builtin import StringAttr
 
@@ -93,3 +93,17 @@ def test_the_forms_that_filecheck_pins_are_right(path, target, tmp_path):
 def test_a_module_compiled_by_the_pass_and_saved_gives_the_same_assembly(path, target):
     text = path.read_text()
     assert rr.load(through(text, f"rr-compile{{target={target}}}")).assembly == rr.compile(text, target).assembly
+
+
+@pytest.mark.parametrize("offset", [0, 16])
+def test_a_slot_that_nothing_defines_is_refused(offset):
+    text = kernel(f"""%p = rrexpr.command_arg "p" : !rrexpr.ptr<ui32>
+        %x = rrexpr.load_kernarg offset {offset} : ui32
+        rrexpr.store %x, %p[%i] : !rrexpr.ptr<ui32>, ui32""")
+    with pytest.raises(rr.Error, match=f"4:9: error: .* offset {offset}, where no define_arg lies"):
+        rr.compile(text, "gfx942")
+
+
+def test_an_option_that_is_not_a_truth_value_is_refused():
+    with pytest.raises(rr.Error, match="True or False"):
+        rr.compile(kernel(""), "gfx942", hoist="false")
