@@ -74,7 +74,7 @@ def _hull(*numbers: int) -> Interval:
     return min(numbers), max(numbers)
 
 
-def _products(a: Interval, b: Interval) -> Interval:
+def products(a: Interval, b: Interval) -> Interval:
     return _hull(a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1])
 
 
@@ -121,11 +121,11 @@ class FactWords(Words[Facts]):
         return _sum(a, flipped, 1, t.bits)
 
     def mul(self, a: Facts, b: Facts, t: Type) -> Facts:
-        unsigned, signed = (a.umin * b.umin, a.umax * b.umax), _products((a.smin, a.smax), (b.smin, b.smax))
+        unsigned, signed = (a.umin * b.umin, a.umax * b.umax), products((a.smin, a.smax), (b.smin, b.smax))
         return facts_from(t.bits, unsigned, signed, zeros=(1 << (a.trailing_zeros + b.trailing_zeros)) - 1)
 
     def mul_hi(self, a: Facts, b: Facts, t: Type) -> Facts:
-        low, high = _products(a.bounds(t), b.bounds(t))
+        low, high = products(a.bounds(t), b.bounds(t))
         return facts_from(t.bits, (low >> t.bits, high >> t.bits))
 
     def div(self, a: Facts, b: Facts, t: Type) -> Facts:
@@ -155,7 +155,7 @@ class FactWords(Words[Facts]):
 
     def shl(self, a: Facts, n: Facts, t: Type) -> Facts:
         unsigned = a.umin << n.umin, a.umax << n.umax
-        signed = _products((a.smin, a.smax), (1 << n.umin, 1 << n.umax))
+        signed = products((a.smin, a.smax), (1 << n.umin, 1 << n.umax))
         if n.umin == n.umax:
             return facts_from(t.bits, unsigned, signed, zeros=~(~a.zeros << n.umin), ones=a.ones << n.umin)
         return facts_from(t.bits, unsigned, signed, zeros=(1 << (a.trailing_zeros + n.umin)) - 1)

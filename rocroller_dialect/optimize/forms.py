@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from ..analysis.facts import Interval, products
 from ..datatypes import SI32, UI32, UI64
 from ..graph.expr import Expr, bare, constant
 from ..operators import Level
@@ -9,13 +10,11 @@ from .linear import (
     MOST_TERMS,
     Algebra,
     Form,
-    Interval,
     added,
     atom_form,
     build,
     extended,
     launch_part,
-    products,
     tightest,
     variable_part,
 )

@@ -5,6 +5,7 @@ All arithmetic is modulo 2^W, where regrouping is exact. Only a change of width 
 
 from collections.abc import Callable
 
+from ..analysis.facts import Interval, products
 from ..datatypes import SI32, UI32, UI64, Type
 from ..graph.expr import Expr, constant, node, with_range_of
 from ..operators import Level
@@ -13,7 +14,6 @@ Monomial = tuple[Expr, ...]
 """A product of launch-time values."""
 Form = dict[tuple[Expr | None, Monomial], int]
 """The constant factor of each term. A term with no atom is known at launch. A form is never changed."""
-Interval = tuple[int, int]
 
 MOST_TERMS = 24
 _HIGHEST_DEGREE = 8
@@ -51,11 +51,6 @@ def tightest(value: Expr) -> Interval:
     """The narrower of a value's signed and unsigned ranges."""
     facts = value.facts
     return (facts.umin, facts.umax) if facts.umax - facts.umin <= facts.smax - facts.smin else (facts.smin, facts.smax)
-
-
-def products(a: Interval, b: Interval) -> Interval:
-    corners = [x * y for x in a for y in b]
-    return min(corners), max(corners)
 
 
 def span(form: Form, t: Type) -> Interval:
