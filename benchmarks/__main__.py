@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rocroller_dialect.cli import boundary
-from rocroller_dialect.files import read_text, write_file
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.core.files import read_text, write_file
+from rocroller_dialect.core.toolchain import run_tool
 
 from . import chart, generated_code, host_time
 from .cases import KERNELS, Case, read_case

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 import rocroller_dialect as rr
 from rocroller_dialect.cli import boundary
-from rocroller_dialect.files import read_text
+from rocroller_dialect.core.files import read_text
 
 from .cases import KERNELS
 from .tables import progress, table

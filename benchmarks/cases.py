@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rocroller_dialect as rr
-from rocroller_dialect.files import read_text
-from rocroller_dialect.graph.body import Body, Kernel
+from rocroller_dialect.core.files import read_text
+from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.lift import kernels, lift_kernel
 
 KERNELS = Path(__file__).with_name("kernels")
 
 
-class Launch(NamedTuple):
+class LaunchLine(NamedTuple):
     workgroups: tuple[int, ...]
     arguments: dict[str, str | float]
 
@@ -23,8 +23,8 @@ class Launch(NamedTuple):
 class Case(NamedTuple):
     text: str
     body: Body
-    kernel: Kernel
-    launches: list[Launch]
+    kernel: Launch
+    launches: list[LaunchLine]
 
 
 def read_case(path: Path) -> Case:
@@ -39,9 +39,9 @@ def read_case(path: Path) -> Case:
         raise rr.Error(f"{path} has a launch with a missing or bad value: {error}") from None
 
 
-def _launch(kernel: Kernel, line: str) -> Launch:
+def _launch(kernel: Launch, line: str) -> LaunchLine:
     given = dict(word.split("=") for word in line.split())
-    launch = Launch(tuple(map(int, given["workgroups"].split(","))), {})
+    launch = LaunchLine(tuple(map(int, given["workgroups"].split(","))), {})
     for name, argument in kernel.signature.items():
         text, t = given[name], argument.type
         launch.arguments[name] = text if t.is_pointer else float(text) if t.is_float else int(text, 0)

@@ -6,14 +6,14 @@ from statistics import geometric_mean, mean
 from typing import NamedTuple
 
 import rocroller_dialect as rr
-from rocroller_dialect.runner.compare import compare
-from rocroller_dialect.runner.launch import Runner
-from rocroller_dialect.simulate import Program, read_assembly, simulate
-from rocroller_dialect.simulate.launch import Step
-from rocroller_dialect.targets import Feature, find_target
+from rocroller_dialect.checks.run.compare import compare
+from rocroller_dialect.checks.run.launch import Runner
+from rocroller_dialect.checks.simulator import Program, read_assembly, simulate
+from rocroller_dialect.checks.simulator.launch import Step
+from rocroller_dialect.core.targets import Feature, find_target
 
 from . import baseline
-from .cases import Case, Launch
+from .cases import Case, LaunchLine
 from .measures import finishing_time, issue_cycles, valu_cycles, vector_registers
 from .tables import progress, table
 
@@ -83,7 +83,7 @@ def measure(case: Case, code: Code, target: str) -> Figures:
     )
 
 
-def _busiest_path(code: Code, program: Program, runner: Runner, given: Launch) -> list[Step]:
+def _busiest_path(code: Code, program: Program, runner: Runner, given: LaunchLine) -> list[Step]:
     launch = runner.prepare(given.arguments, given.workgroups)
     expected = runner.evaluate(launch)
     kernarg = code.pack(launch.given | {name: buffer.address for name, buffer in launch.buffers.items()})

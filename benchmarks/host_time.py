@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import rocroller_dialect as rr
-from rocroller_dialect.datatypes import Type
+from rocroller_dialect.core.datatypes import Type
 
 from . import baseline
 from .cases import Case

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from rocroller_dialect.simulate import Program
-from rocroller_dialect.simulate.launch import Step
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.checks.simulator import Program
+from rocroller_dialect.checks.simulator.launch import Step
+from rocroller_dialect.core.toolchain import run_tool
 
 _HINTS = ("s_delay_alu", "s_clause")
 """These make code faster, so leaving them out must not count as a gain."""

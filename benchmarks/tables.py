@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from rocroller_dialect.errors import Error
+from rocroller_dialect.core.errors import Error
 
 _Item = TypeVar("_Item")
 

@@ -5,34 +5,37 @@ Every run of an xDSL tool imports this module, so it names things without loadin
 
 from xdsl.universe import Universe
 
-from .amdgpu.passes import PASSES as MACHINE_PASSES
 from .lazy import lazy
-from .optimize.passes import PASSES as OPTIMIZER_PASSES
 from .rewrites.passes import PASSES as REWRITE_PASSES
 
 UNIVERSE = Universe(
     all_dialects={
         "rrexpr": lazy("ops", "RREXPR"),
-        "rrgpu": lazy("amdgpu.ops", "RRGPU"),
+        "rrgpu": lazy("amdgpu.dialect.ops", "RRGPU"),
     },
     all_passes={
-        "rr-compile": lazy("pipeline", "CompilePass"),
+        "rr-compile": lazy("driver.compile", "CompilePass"),
         **REWRITE_PASSES,
-        **OPTIMIZER_PASSES,
-        "convert-rrexpr-to-rrgpu": lazy("amdgpu.stage_passes", "ConvertToRrgpu"),
-        **MACHINE_PASSES,
-        "convert-arith-to-rrexpr": lazy("conversions.from_arith", "ArithToRrexpr"),
-        "convert-rrexpr-to-arith": lazy("conversions.to_arith", "RrexprToArith"),
-        "convert-gpu-to-rrexpr": lazy("conversions.from_gpu", "GpuToRrexpr"),
+        "rr-optimize": lazy("rewrites.optimize.steps", "Optimize"),
+        "convert-rrexpr-to-rrgpu": lazy("amdgpu.passes", "ConvertToRrgpu"),
+        "rrgpu-load-arguments": lazy("amdgpu.passes", "LoadArguments"),
+        "rrgpu-legalize": lazy("amdgpu.passes", "Legalize"),
+        "rrgpu-schedule": lazy("amdgpu.passes", "Schedule"),
+        "rrgpu-allocate-registers": lazy("amdgpu.passes", "AllocateRegisters"),
+        "rrgpu-insert-waits": lazy("amdgpu.passes", "InsertWaits"),
+        "rrgpu-pad-hazards": lazy("amdgpu.passes", "PadHazards"),
+        "convert-arith-to-rrexpr": lazy("formats.mlir.from_arith", "ArithToRrexpr"),
+        "convert-rrexpr-to-arith": lazy("formats.mlir.to_arith", "RrexprToArith"),
+        "convert-gpu-to-rrexpr": lazy("formats.mlir.from_gpu", "GpuToRrexpr"),
     },
     all_targets={
-        "dot": lazy("dot", "DotTarget"),
-        "rocroller": lazy("rocroller.formats", "RocRollerTarget"),
-        "amdgpu-fragment": lazy("fragment", "FragmentOutput"),
-        "report": lazy("report", "ReportOutput"),
-        "amdgpu-asm": lazy("amdgpu.stage_passes", "AssemblyTarget"),
-        "c-header": lazy("loading", "CHeaderTarget"),
-        "hsaco": lazy("loading", "CodeObjectTarget"),
+        "dot": lazy("formats.dot", "DotTarget"),
+        "rocroller": lazy("formats.rocroller.formats", "RocRollerTarget"),
+        "amdgpu-fragment": lazy("driver.fragment", "FragmentOutput"),
+        "report": lazy("driver.report", "ReportOutput"),
+        "amdgpu-asm": lazy("amdgpu.passes", "AssemblyTarget"),
+        "c-header": lazy("driver.loading", "CHeaderTarget"),
+        "hsaco": lazy("driver.loading", "CodeObjectTarget"),
     },
-    all_frontends={"rocroller": lazy("rocroller.formats", "RocRollerFrontend")},
+    all_frontends={"rocroller": lazy("formats.rocroller.formats", "RocRollerFrontend")},
 )

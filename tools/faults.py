@@ -16,35 +16,37 @@ _CASES = "tests/regressions/test_cases.py"
 _STAGES = "tests/amdgpu/test_stages.py"
 _PROGRAMS = "tests/amdgpu/test_random_programs.py"
 _FORMS = "tests/test_filecheck.py -k"
-_PROOFS = "tests/prove/test_rules.py -k"
+_PROOFS = "tests/checks/prove/test_rules.py -k"
 
 # fmt: off
 FAULTS = {
     "rules/remainder-of-an-equal": Fault(
-        "optimize/quotients.py", "x % y, x, high(x) < low(y)", "x % y, x, high(x) <= low(y)",
+        "rewrites/optimize/quotients.py", "x % y, x, high(x) < low(y)", "x % y, x, high(x) <= low(y)",
         f"{_PROOFS} rem-of-smaller"),
     "rules/multiplier-for-32-bit-dividends": Fault(
-        "optimize/division.py", "half = high(x) <= 2**31", "half = high(x) <= MAX", f"{_PROOFS} div-whole-product"),
+        "rewrites/optimize/division.py", "half = high(x) <= 2**31", "half = high(x) <= MAX",
+        f"{_PROOFS} div-whole-product"),
     "rules/narrowed-division-overflows": Fault(
-        "optimize/ranges.py", "both & (low(x) > least(SI32))", "both", f"{_PROOFS} signed-word-div"),
+        "rewrites/optimize/ranges.py", "both & (low(x) > least(SI32))", "both", f"{_PROOFS} signed-word-div"),
     "rules/shift-amount-not-reduced": Fault(
-        "optimize/canonical.py", "convert(s, UI32) & (W - 1)", "convert(s, UI32)", f"{_PROOFS} widen-signed-shl"),
+        "rewrites/optimize/canonical.py", "convert(s, UI32) & (W - 1)", "convert(s, UI32)",
+        f"{_PROOFS} widen-signed-shl"),
     "optimiser/guard-holds-on-the-other-side": Fault(
-        "optimize/guards.py", "return [context, _joined(context, implied.get(args[0], _NONE)), context]",
+        "rewrites/optimize/guards.py", "return [context, _joined(context, implied.get(args[0], _NONE)), context]",
         "return [context, *[_joined(context, implied.get(args[0], _NONE))] * 2]", _CASES),
     "optimiser/guard-off-by-one": Fault(
-        "optimize/guards.py", 'other.high - (predicate == "lt")', 'other.high - (predicate != "eq")', _CASES),
+        "rewrites/optimize/guards.py", 'other.high - (predicate == "lt")', 'other.high - (predicate != "eq")', _CASES),
     "optimiser/guard-of-one-user-only": Fault(
-        "optimize/guards.py", "contexts[arg] & context if", "contexts[arg] | context if", _CASES),
+        "rewrites/optimize/guards.py", "contexts[arg] & context if", "contexts[arg] | context if", _CASES),
     "optimiser/widened-sum-may-wrap": Fault(
-        "optimize/forms.py", " and integers[1] < values[0] + 2**32", "", _CASES),
+        "rewrites/optimize/sums/expansion.py", " and integers[1] < values[0] + 2**32", "", _CASES),
     "optimiser/offset-may-pass-32-bits": Fault(
-        "optimize/regroup.py", "high - min(low, 0) >= 2**32", "high - min(low, 0) >= 2**35", _CASES),
+        "rewrites/optimize/sums/regroup.py", "high - min(low, 0) >= 2**32", "high - min(low, 0) >= 2**35", _CASES),
     "optimiser/divisor-may-wrap": Fault(
-        "optimize/chains.py", " and part.args[0].high * part.args[1].high <= part.type.max", "", _CASES),
+        "rewrites/optimize/chains.py", " and part.args[0].high * part.args[1].high <= part.type.max", "", _CASES),
     "optimiser/reciprocal-not-rounded-up": Fault(
-        "optimize/division.py", "RECIPROCAL_BIAS = 1 + 2**-51", "RECIPROCAL_BIAS = 1.0",
-        "tests/optimize/test_division.py"),
+        "rewrites/optimize/division.py", "RECIPROCAL_BIAS = 1 + 2**-51", "RECIPROCAL_BIAS = 1.0",
+        "tests/rewrites/optimize/test_division.py"),
     "selection/add-as-or": Fault(
         "amdgpu/select/integers.py", " and not ~first.facts.zeros & ~other.facts.zeros & 0xFFFFFFFF", "", _CASES),
     "selection/lost-carry": Fault(
@@ -56,9 +58,9 @@ FAULTS = {
     "selection/signed-offset-as-unsigned": Fault(
         "amdgpu/select/memory.py", "lane.facts.umax < 2**32", "lane.facts.smax < 2**32", _CASES),
     "selection/stores-merge-across-a-load": Fault(
-        "amdgpu/select/merge.py", " or root.attrs[-1] in load_epochs", "", _CASES),
+        "amdgpu/lower/merge.py", " or root.attrs[-1] in load_epochs", "", _CASES),
     "selection/every-pointer-noalias": Fault(
-        "amdgpu/select/aliases.py", "index + 1 if arg.attrs[3] else 0", "index + 1", _CASES),
+        "amdgpu/lower/aliases.py", "index + 1 if arg.attrs[3] else 0", "index + 1", _CASES),
     "schedule/store-passes-a-load": Fault(
         "amdgpu/schedule/graph.py", "earlier += self.loads.pop(alias, [])", "self.loads.pop(alias, [])", _CASES),
     "allocation/life-ends-early": Fault(
@@ -72,21 +74,22 @@ FAULTS = {
         "amdgpu/allocate/spill.py", " + 4 * register.start}", "}", "tests/limits/test_large_inputs.py -k sgprs"),
     "allocation/vcc-shared": Fault("amdgpu/allocate/vcc.py", "if vcc.admits(life):", "if life:", _CASES),
     "waits/one-too-few": Fault(
-        "amdgpu/waits.py", "min(self.issued - last, _LARGEST_COUNT)", "min(self.issued - last + 1, _LARGEST_COUNT)",
+        "amdgpu/finish/waits.py", "min(self.issued - last, _LARGEST_COUNT)",
+        "min(self.issued - last + 1, _LARGEST_COUNT)",
         _KNOWN),
-    "waits/counter-overflows": Fault("amdgpu/waits.py", "_LARGEST_COUNT = 62", "_LARGEST_COUNT = 127", _STAGES),
+    "waits/counter-overflows": Fault("amdgpu/finish/waits.py", "_LARGEST_COUNT = 62", "_LARGEST_COUNT = 127", _STAGES),
     "waits/pending-result-overwritten": Fault(
-        "amdgpu/waits.py", "(read if lands_in_order else read + written)", "read", f"{_FORMS} insert_waits"),
+        "amdgpu/finish/waits.py", "(read if lands_in_order else read + written)", "read", f"{_FORMS} insert_waits"),
     "waits/gfx12-counts-stores": Fault(
-        "amdgpu/waits.py", " and (instruction.results or not self.is_split)", "", f"{_KNOWN} {_PROGRAMS}"),
+        "amdgpu/finish/waits.py", " and (instruction.results or not self.is_split)", "", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/nop-too-short": Fault(
-        "amdgpu/hazards.py", "needed = max(needed, self._ready_at(instruction) - self.now)",
+        "amdgpu/finish/hazards.py", "needed = max(needed, self._ready_at(instruction) - self.now)",
         "needed = max(needed, self._ready_at(instruction) - self.now - 1)", _CASES),
     "hazards/wide-store-data-overwritten": Fault(
-        "amdgpu/hazards.py", "data.width > 2", "data.width > 4", f"{_KNOWN} {_PROGRAMS}"),
+        "amdgpu/finish/hazards.py", "data.width > 2", "data.width > 4", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/replayed-run-not-broken": Fault(
-        "amdgpu/hazards.py", "return not writes or not (writes", "return not (writes", f"{_FORMS} pad_hazards"),
+        "amdgpu/finish/hazards.py", "return not writes or not (writes", "return not (writes", f"{_FORMS} pad_hazards"),
     "hazards/gfx12-misses-a-vector-write": Fault(
-        "amdgpu/alu_waits.py", "unsettled.values() if unit is Unit.VALU else ", "", f"{_FORMS} pad_hazards"),
+        "amdgpu/finish/alu_waits.py", "unsettled.values() if unit is Unit.VALU else ", "", f"{_FORMS} pad_hazards"),
 }
 # fmt: on

@@ -15,17 +15,17 @@ from typing import NamedTuple, NoReturn
 
 from tqdm import tqdm
 
-from rocroller_dialect.amdgpu.ops import target_of
-from rocroller_dialect.errors import Error
+from rocroller_dialect.amdgpu.dialect.ops import target_of
+from rocroller_dialect.checks.run.launch import Invocation, Runner
+from rocroller_dialect.checks.run.launches import arguments, launch_lines
+from rocroller_dialect.checks.simulator import read_assembly, simulate
+from rocroller_dialect.core.errors import Error
+from rocroller_dialect.driver.compile import CompilePass, compile
+from rocroller_dialect.driver.loading import load
+from rocroller_dialect.formats.rocroller.exporter import export_yaml
+from rocroller_dialect.formats.rocroller.importer import import_yaml
 from rocroller_dialect.graph.lift import kernels
-from rocroller_dialect.loading import load
-from rocroller_dialect.parsing import new_context, parse
-from rocroller_dialect.pipeline import CompilePass, compile
-from rocroller_dialect.rocroller.exporter import export_yaml
-from rocroller_dialect.rocroller.importer import import_yaml
-from rocroller_dialect.runner.launch import Launch, Runner
-from rocroller_dialect.runner.launches import arguments, launch_lines
-from rocroller_dialect.simulate import read_assembly, simulate
+from rocroller_dialect.ops.parsing import new_context, parse
 
 from .fuzz.case import Case
 from .fuzz.generate import generate
@@ -70,7 +70,7 @@ def _read_mlir(target: str, text: str) -> object:
     return load(module).assembly if any(map(target_of, kernels(module))) else compile(module, target)
 
 
-def _launches(runner: Runner, text: str) -> Iterator[Launch]:
+def _launches(runner: Runner, text: str) -> Iterator[Invocation]:
     types = {name: argument.type for name, argument in runner.arguments.items()}
     for line in launch_lines(text, "launch"):
         yield runner.prepare(arguments(line.settings, types), line.workgroups)

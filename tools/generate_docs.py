@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from rocroller_dialect.datatypes import Kind
-from rocroller_dialect.operators import FIELDS, FIXED_TYPES, OPERATORS, Operator
-from rocroller_dialect.ops.form import OPTIONAL_KEYWORDS, form_of
+from rocroller_dialect.core.datatypes import Kind
+from rocroller_dialect.core.operators import FIELDS, FIXED_TYPES, OPERATORS, Operator
+from rocroller_dialect.ops.syntax import OPTIONAL_KEYWORDS, form_of
 from rocroller_dialect.universe import UNIVERSE
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -2,7 +2,7 @@
 
 import re
 
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.core.toolchain import run_tool
 
 from .kernel import emit, pack
 

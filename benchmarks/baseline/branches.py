@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rocroller_dialect.datatypes import I1
+from rocroller_dialect.core.datatypes import I1
 from rocroller_dialect.graph.expr import TRUE, Expr, postorder
 
 Guard = frozenset[Expr]

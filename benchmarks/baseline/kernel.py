@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from rocroller_dialect.datatypes import Type, integer
+from rocroller_dialect.core.datatypes import Type, integer
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import Expr, number, postorder
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from rocroller_dialect.datatypes import I1, Type
-from rocroller_dialect.errors import UnsupportedError
+from rocroller_dialect.core.datatypes import I1, Type
+from rocroller_dialect.core.errors import UnsupportedError
 from rocroller_dialect.graph.expr import Expr
 
 _FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double"}

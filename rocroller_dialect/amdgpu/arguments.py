@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..errors import Error
-from ..graph.body import Kernel as Launch
-from ..targets import Feature, Target
-from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, Kernel, Register, Slot
-from .opcodes import OPCODES, available, dwords
-from .simplify import remove_dead_code
+from ..core.errors import Error
+from ..core.targets import Feature, Target
+from ..graph.body import Launch as Launch
+from .isa.opcodes import OPCODES, available, dwords
+from .legalize.simplify import remove_dead_code
+from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, MachineKernel, Register, Slot
 
 FIRST_PRELOADED_SGPR = 2
 """After the kernarg pointer."""
@@ -26,7 +26,7 @@ def slots_of(launch: Launch) -> list[Slot]:
     return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
 
 
-def load_arguments(kernel: Kernel) -> None:
+def load_arguments(kernel: MachineKernel) -> None:
     remove_dead_code(kernel)
     body, kernel.instructions = kernel.instructions, []
     comments, kernel.comments, kernel.place = kernel.comments, [], None
@@ -51,7 +51,7 @@ def _first_word(read: Instruction) -> int:
     return read.number("offset") // 4
 
 
-def _fetch(kernel: Kernel, slots: set[tuple[int, int]]) -> dict[int, Register]:
+def _fetch(kernel: MachineKernel, slots: set[tuple[int, int]]) -> dict[int, Register]:
     """The SGPR that holds each word of the slots, which are given by their first words and widths."""
     words: dict[int, Register] = {}
     if kernel.preload:
@@ -96,7 +96,7 @@ def _cover(wanted: list[int], pairs: set[int], end: int, target: Target) -> Iter
         index += covered
 
 
-def _workgroup_ids(kernel: Kernel) -> dict[int, Register]:
+def _workgroup_ids(kernel: MachineKernel) -> dict[int, Register]:
     dimensions = sorted(kernel.workgroup_ids)
     if not kernel.target.has(Feature.WORKGROUP_IDS_IN_TTMP):
         first = FIRST_PRELOADED_SGPR + kernel.preload
@@ -108,7 +108,7 @@ def _workgroup_ids(kernel: Kernel) -> dict[int, Register]:
     return ids
 
 
-def preload_loads(kernel: Kernel) -> Iterator[Instruction]:
+def preload_loads(kernel: MachineKernel) -> Iterator[Instruction]:
     """The loads that stand in for preloading, where the firmware does not do it."""
     done = 0
     while done < kernel.preload:

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..errors import Error, Place
-from ..targets import Feature, Target
+from ..core.errors import Error, Place
+from ..core.targets import Feature, Target
 from .arguments import FIRST_PRELOADED_SGPR, preload_loads
-from .legalize import is_wide_shift
-from .machine import SGPR, VCC, VGPR, File, Instruction, Kernel, Register, issues
-from .opcodes import Unit
-from .syntax import format_issue
+from .isa.opcodes import Unit
+from .isa.syntax import format_issue
+from .legalize.operands import is_wide_shift
+from .machine import SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
 
 _Line = str | tuple[str, Place | None]
 
@@ -33,7 +33,7 @@ class Listing(NamedTuple):
     """The source of the instruction on each line of `text`. Lines count from 1."""
 
 
-def print_module(kernels: Sequence[Kernel]) -> Listing:
+def print_module(kernels: Sequence[MachineKernel]) -> Listing:
     """The code object of finished kernels, which are all for one target."""
     target = kernels[0].target
     _check_names(kernels)
@@ -54,7 +54,7 @@ def print_module(kernels: Sequence[Kernel]) -> Listing:
     return _listing([*lines, "...", "\t.end_amdgpu_metadata"])
 
 
-def print_instructions(kernel: Kernel) -> Listing:
+def print_instructions(kernel: MachineKernel) -> Listing:
     """The bare instructions of a fragment."""
     return _listing(list(_instructions(kernel.instructions, kernel.comments, kernel.target, "")))
 
@@ -64,7 +64,7 @@ def _listing(lines: list[_Line]) -> Listing:
     return Listing("".join(f"{line if isinstance(line, str) else line[0]}\n" for line in lines), places)
 
 
-def register_count(kernel: Kernel, file: File) -> int:
+def register_count(kernel: MachineKernel, file: File) -> int:
     """How many registers of a file the wave needs, those that the launch sets included."""
     target = kernel.target
     if file is VGPR:
@@ -83,7 +83,7 @@ def register_count(kernel: Kernel, file: File) -> int:
     return count
 
 
-def _check_names(kernels: Sequence[Kernel]) -> None:
+def _check_names(kernels: Sequence[MachineKernel]) -> None:
     names = {kernel.name for kernel in kernels}
     for kernel in kernels:
         name = kernel.name
@@ -116,7 +116,7 @@ def _instructions(
         yield from comment_lines(comment)
 
 
-def _code(kernel: Kernel, number: int) -> Iterator[_Line]:
+def _code(kernel: MachineKernel, number: int) -> Iterator[_Line]:
     symbol, end = _symbol(kernel.name), f".Lend{number}"
     yield from ("", "\t.text", f"\t.globl {symbol}", "\t.p2align 8", f"\t.type {symbol},@function", f"{symbol}:")
     if kernel.preload:  # Firmware that preloads enters 256 bytes on.
@@ -128,7 +128,7 @@ def _code(kernel: Kernel, number: int) -> Iterator[_Line]:
     yield from ("\ts_endpgm", f"\t.size {symbol}, .-{symbol}")
 
 
-def _descriptor(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:
+def _descriptor(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     fields = {"kernarg_size": kernel.kernarg_size, "user_sgpr_kernarg_segment_ptr": 1}
     if kernel.preload:
         fields["user_sgpr_kernarg_preload_length"] = kernel.preload
@@ -155,7 +155,7 @@ def _yaml_string(text: str) -> str:
     return f'!str "{escaped}"' if looks_typed else f'"{escaped}"'
 
 
-def _metadata(kernel: Kernel, counts: dict[File, int]) -> Iterator[str]:
+def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     target = kernel.target
     fields = {
         "symbol": _yaml_string(f"{kernel.name}.kd"),

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise, zip_longest
 
-from ..targets import Feature, Target
-from .constants import inline_name
-from .legalize import commute
-from .machine import SGPR, TUPLE, VCC, VGPR, Instruction, Kernel, Operand, Register, is_vgpr, issues
-from .opcodes import OPCODES, Unit
-from .opcodes.vector import SECOND_IN_PAIR
+from ..core.targets import Feature, Target
+from .isa.constants import inline_name
+from .isa.opcodes import OPCODES, Unit
+from .isa.opcodes.vector import SECOND_IN_PAIR
+from .legalize.operands import commute
+from .machine import SGPR, TUPLE, VCC, VGPR, Instruction, MachineKernel, Operand, Register, is_vgpr, issues
 
 _REACH = 32
 """How far an instruction moves to meet its partner."""
@@ -88,13 +88,13 @@ def _either_way_round(halves: tuple[Instruction, Instruction], fits: Callable[[]
     return False
 
 
-def propose_pairs(kernel: Kernel) -> None:
+def propose_pairs(kernel: MachineKernel) -> None:
     if kernel.target.has(Feature.DUAL_ISSUE):
         kernel.instructions = list(_with_accumulators(_Matcher(kernel).run()))
 
 
 class _Matcher:
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: MachineKernel) -> None:
         self.code, self.target = kernel.instructions, kernel.target
         uses = Counter(register.whole for instruction in self.code for register in instruction.reads())
         self.loaded = {result for instruction in self.code if instruction.is_load for result in instruction.results}
@@ -185,7 +185,7 @@ def _with_accumulators(code: list[Instruction]) -> Iterator[Instruction]:
         yield from issue
 
 
-def settle_pairs(kernel: Kernel) -> None:
+def settle_pairs(kernel: MachineKernel) -> None:
     """Keeps the proposed pairs that the registers allow, and pairs any other neighbours that fit."""
     if not kernel.target.has(Feature.DUAL_ISSUE):
         return

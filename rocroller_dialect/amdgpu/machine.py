@@ -3,7 +3,7 @@
 A selector emits what it means. Any operand may be an SGPR, a VGPR or an immediate, and `stages.finish`
 commutes, moves, merges equal instructions and drops unused ones:
 
-    kernel = Kernel("scale", target, (256, 1, 1), [Slot("p", 0, 8, True), Slot("n", 8, 4, False)])
+    kernel = MachineKernel("scale", target, (256, 1, 1), [Slot("p", 0, 8, True), Slot("n", 8, 4, False)])
     pointer, n, item = kernel.kernarg(0), kernel.kernarg(8), kernel.workitem_ids(0)
     i = kernel.emit("v_lshl_add_u32", kernel.workgroup_id(0), 8, item)
     inside = kernel.emit("v_cmp_lt_u32", i, n)
@@ -27,9 +27,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..errors import Place
-from ..targets import Target, kernarg_segment_size
-from .opcodes import OPCODES, Opcode, Trait, Unit
+from ..core.errors import Place
+from ..core.targets import Target, kernarg_segment_size
+from .isa.opcodes import OPCODES, Opcode, Trait, Unit
 
 
 class File(StrEnum):
@@ -220,7 +220,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(eq=False)
-class Kernel:
+class MachineKernel:
     name: str
     target: Target
     workgroup_size: tuple[int, int, int]

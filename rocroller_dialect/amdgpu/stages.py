@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from .allocate import allocate_registers
-from .alu_waits import insert_alu_waits, insert_delays
 from .arguments import load_arguments
 from .dual import propose_pairs, settle_pairs
-from .folding import fold_moves
-from .hazards import pad_hazards
-from .legalize import legalize
-from .machine import Kernel
+from .finish.alu_waits import insert_alu_waits, insert_delays
+from .finish.hazards import pad_hazards
+from .finish.waits import insert_waits
+from .legalize.folding import fold_moves
+from .legalize.operands import legalize
+from .legalize.simplify import simplify
+from .machine import MachineKernel
 from .schedule import drop_distant_skip, schedule
-from .simplify import simplify
-from .waits import insert_waits
 
-STAGES: dict[str, tuple[Callable[[Kernel], None], ...]] = {
+STAGES: dict[str, tuple[Callable[[MachineKernel], None], ...]] = {
     "load-arguments": (load_arguments,),
     "legalize": (simplify, legalize, fold_moves),
     "schedule": (schedule, propose_pairs),
@@ -24,7 +24,7 @@ STAGES: dict[str, tuple[Callable[[Kernel], None], ...]] = {
 }
 
 
-def finish(kernel: Kernel) -> None:
+def finish(kernel: MachineKernel) -> None:
     """Runs every stage, after which the kernel can be printed."""
     for steps in STAGES.values():
         for step in steps:

@@ -1,7 +1,7 @@
 """Write expressions and kernels in Python: `from rocroller_dialect import builder as rb`."""
 
-from ..datatypes import Type
-from ..matrices import Layout, Product
+from ..core.datatypes import Type
+from ..core.matrices import Layout, Product
 from .functions import (
     add_shl,
     assume,

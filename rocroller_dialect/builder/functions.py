@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
-from ..datatypes import Type
-from ..errors import Error
+from ..core.datatypes import Type
+from ..core.errors import Error
+from ..core.matrices import Product, find_product
+from ..core.operators import FIELDS
+from ..core.targets import find_target
 from ..graph.expr import Expr, node, postorder
-from ..matrices import Product, find_product
-from ..operators import FIELDS
-from ..targets import find_target
 from . import nodes, types
 from .value import Operand, Value, build, notes_of
 

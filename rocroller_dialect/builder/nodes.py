@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from types import FrameType
 from typing import Any
 
-from .. import promotion
-from ..datatypes import F32, I1, I32, SI32, SI64, UI8, UI32, UI64, Type, vector
-from ..errors import Error, Place
+from ..core.datatypes import F32, I1, I32, SI32, SI64, UI8, UI32, UI64, Type, vector
+from ..core.errors import Error, Place
+from ..core.operators import Level, complaint
+from ..driver.host.signature import Argument
+from ..graph import promotion
 from ..graph.expr import Expr, concatenate, constant, node
-from ..host.signature import Argument
-from ..operators import Level, complaint
-from ..ops.form import form_of
+from ..ops.syntax import form_of
 
 _BITWISE = ("and", "or", "xor")
 _WRAPPING = ("add", "sub", "mul", *_BITWISE)

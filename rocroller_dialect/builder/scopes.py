@@ -9,15 +9,15 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp, ReturnOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
-from ..datatypes import VOID, Type
-from ..errors import Error
+from ..core.datatypes import VOID, Type
+from ..core.errors import Error
 from ..graph import body
 from ..graph.expr import Expr, node
 from ..graph.write import operations, write_kernel
 from ..ops import KernelOp
+from ..ops.parsing import verify
 from ..ops.places import set_place
 from ..ops.types import to_xdsl
-from ..parsing import verify
 from . import nodes, types
 from .value import Operand, Value, build, condition_of, notes_of
 
@@ -100,7 +100,7 @@ class Kernel(_Scope):
 
     def _operation(self) -> Operation:
         op, graph = KernelOp.of(self.name, self._size, self._limit), self._body(*self._grid)
-        graph.kernel = body.Kernel(self.name, self._size, grid=tuple(count._expr for count in self._grid) or None)
+        graph.kernel = body.Launch(self.name, self._size, grid=tuple(count._expr for count in self._grid) or None)
         write_kernel(graph, op)
         return op
 

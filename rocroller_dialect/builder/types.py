@@ -1,9 +1,9 @@
 """The types, as the text form spells them."""
 
-from .. import datatypes
-from ..datatypes import LONGEST_VECTOR, Kind, Type
-from ..errors import Error
-from ..targets import find_target
+from ..core import datatypes
+from ..core.datatypes import LONGEST_VECTOR, Kind, Type
+from ..core.errors import Error
+from ..core.targets import find_target
 
 i1, i32 = datatypes.I1, datatypes.I32
 si8, ui8, si16, ui16, si32, ui32, si64, ui64 = datatypes.INTEGERS

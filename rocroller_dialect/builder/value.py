@@ -8,8 +8,8 @@ from typing import Any, NoReturn, Protocol, TypeAlias
 
 from xdsl.ir import SSAValue
 
-from ..datatypes import VOID, Type
-from ..errors import Error
+from ..core.datatypes import VOID, Type
+from ..core.errors import Error
 from ..graph.body import Note
 from ..graph.expr import TRUE, Expr, concatenate, constant, node
 from ..graph.infix import infix

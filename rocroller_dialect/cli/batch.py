@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import Error
+from ..core.errors import Error
 from . import boundary
 
 if TYPE_CHECKING:
-    from ..batch import Source
+    from ..driver.batch import Source
 
 _SUFFIXES = {"amdgpu-asm": ".s", "c-header": ".h", "hsaco": ".hsaco"}
 
@@ -43,8 +43,8 @@ def _parser() -> argparse.ArgumentParser:
 def _run(options: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from ..batch import read_source, run_each
-    from ..targets import find_target
+    from ..core.targets import find_target
+    from ..driver.batch import read_source, run_each
 
     find_target(options.target)
     files = _find_files(options.inputs)
@@ -79,7 +79,7 @@ def _find_files(inputs: Sequence[Path]) -> dict[Path, Path]:
 
 @contextmanager
 def _executor(options: argparse.Namespace) -> Iterator[Executor]:
-    from ..batch import process_pool
+    from ..driver.batch import process_pool
 
     if options.scheduler is None:
         if options.jobs is not None and options.jobs < 1:
@@ -108,7 +108,7 @@ def _outputs(formats: Sequence[str], source: "Source", **options: Any) -> dict[s
 
 
 def _write(outputs: dict[str, str | bytes], stem: Path) -> Error | None:
-    from ..files import write_file
+    from ..core.files import write_file
 
     stem.parent.mkdir(parents=True, exist_ok=True)
     try:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from ..errors import Error, suggest
+from ..core.errors import Error, suggest
 
 FAILED, INTERNAL_ERROR, INTERRUPTED, BROKEN_PIPE = 1, 70, 130, 141
 

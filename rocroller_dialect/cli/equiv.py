@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..errors import Error
+from ..core.errors import Error
 from . import boundary
 
 DIFFERENT, UNKNOWN = 2, 3
@@ -31,9 +31,9 @@ def _run(arguments: Sequence[str] | None) -> int:
 
     from xdsl.dialects.builtin import ModuleOp
 
-    from ..files import STANDARD_INPUT, read_text
-    from ..parsing import new_context, parse
-    from ..prove.equivalence.compare import check_equivalence
+    from ..checks.prove.equivalence.compare import check_equivalence
+    from ..core.files import STANDARD_INPUT, read_text
+    from ..ops.parsing import new_context, parse
     from .specs import apply_pass, build_passes
 
     def load(path: str) -> ModuleOp:

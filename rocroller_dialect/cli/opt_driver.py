@@ -16,14 +16,14 @@ from xdsl.utils.frontend import Frontend
 from xdsl.utils.target import Target
 from xdsl.xdsl_opt_main import xDSLOptMain
 
-from ..errors import Error
-from ..files import STANDARD_INPUT, read_text, write_file
-from ..parsing import new_context, read, verify
+from ..core.errors import Error
+from ..core.files import STANDARD_INPUT, read_text, write_file
+from ..ops.parsing import new_context, read, verify
 from .boundary import ArgumentParser
 from .specs import apply_pass, build_one, build_passes, installed, reporting
 
 if TYPE_CHECKING:
-    from ..pipeline import CompilePass
+    from ..driver.compile import CompilePass
 
 _SEPARATOR = "// -----"
 _FRONTEND_BY_SUFFIX = {"s": "rocroller", "yaml": "rocroller", "yml": "rocroller"}

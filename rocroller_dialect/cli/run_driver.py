@@ -6,18 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..datatypes import Type
-from ..errors import Error, suggest
-from ..files import STANDARD_INPUT, read_text, write_file
+from ..checks.evaluator.arrays import Array
+from ..checks.evaluator.kernel import KernelFault
+from ..checks.run.buffers import as_array, as_bytes, portable
+from ..checks.run.compare import expect
+from ..checks.run.launch import Invocation, Run, Runner
+from ..checks.run.launches import arguments, counts, launch_lines, load_array, pairs
+from ..checks.run.trace import find_values, item_number, trace
+from ..core.datatypes import Type
+from ..core.errors import Error, suggest
+from ..core.files import STANDARD_INPUT, read_text, write_file
 from ..graph.expr import Expr
-from ..lanes.arrays import Array
-from ..lanes.kernel import KernelFault
-from ..parsing import parse
-from ..runner.buffers import as_array, as_bytes, portable
-from ..runner.compare import expect
-from ..runner.launch import Launch, Run, Runner
-from ..runner.launches import arguments, counts, launch_lines, load_array, pairs
-from ..runner.trace import find_values, item_number, trace
+from ..ops.parsing import parse
 
 
 def run_file(options: Namespace) -> None:
@@ -38,7 +38,7 @@ def run_file(options: Namespace) -> None:
         _run(runner, launch, options)
 
 
-def _run(runner: Runner, launch: Launch, options: Namespace) -> None:
+def _run(runner: Runner, launch: Invocation, options: Namespace) -> None:
     pointees = {name: runner.arguments[name].type.inner for name in launch.buffers}
     saved, expected = (_files(words, pointees) for words in (options.save, options.expect))
     references = {name: _reference(path, pointees[name], options) for name, path in expected.items()}
@@ -71,7 +71,7 @@ def _reference(path: str, pointee: Type, options: Namespace) -> Array:
     return as_array(as_bytes(path, array, pointee), pointee)
 
 
-def _trace(runner: Runner, launch: Launch, values: list[Expr], options: Namespace) -> None:
+def _trace(runner: Runner, launch: Invocation, values: list[Expr], options: Namespace) -> None:
     workitem: Sequence[int] = counts(options.workitem or "0")
     workgroup: Sequence[int] = counts(options.workgroup or "0")
     if not (options.workitem or options.workgroup):

@@ -13,7 +13,7 @@ from xdsl.universe import Universe
 from xdsl.utils.arg_spec import ArgSpec, ArgSpecConvertible, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
-from ..errors import Error, suggest
+from ..core.errors import Error, suggest
 
 _Built = TypeVar("_Built", bound=ArgSpecConvertible)
 _Registry = Mapping[str, Callable[[], type[_Built]]]

@@ -7,8 +7,8 @@ from itertools import accumulate
 from math import inf
 from typing import Any, NamedTuple
 
-from ..errors import Place
-from ..targets import kernarg_segment_size
+from ..core.errors import Place
+from ..core.targets import kernarg_segment_size
 from .expr import Expr, flatten, node, postorder, unflatten
 
 LARGEST_GRID = 2**31 - 1
@@ -26,7 +26,7 @@ class Note(NamedTuple):
 
 
 @dataclass
-class Kernel:
+class Launch:
     """Everything about a kernel but the work of its lanes."""
 
     name: str
@@ -93,7 +93,7 @@ class Body:
     roots: list[Expr] = field(default_factory=list)
     """The stores, definitions and other dialects' operations, in order. The last attribute is the epoch."""
     notes: dict[Expr, Note] = field(default_factory=dict)
-    kernel: Kernel | None = None
+    kernel: Launch | None = None
     declared: list[Expr] = field(default_factory=list)
     """The block's `command_arg`s, which stay even with no use."""
     outer: dict[Expr, Any] = field(default_factory=dict)

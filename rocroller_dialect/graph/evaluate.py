@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ..semantics.scalar import compute
+from ..core.semantics.scalar import compute
 from .expr import FOLDABLE, Expr, definition, node, postorder
 
 

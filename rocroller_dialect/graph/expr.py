@@ -20,11 +20,11 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ..analysis.facts import Facts, anything, exactly, facts_from, transfer
-from ..datatypes import I1, UI32, Kind, Type
-from ..operators import OPERATORS, Level
-from ..semantics import floats
-from ..semantics.scalar import compute
+from ..core.datatypes import I1, UI32, Kind, Type
+from ..core.facts import Facts, anything, exactly, facts_from, transfer
+from ..core.operators import OPERATORS, Level
+from ..core.semantics import floats
+from ..core.semantics.scalar import compute
 
 _LEVELS = {name: row.level for name, row in OPERATORS.items()}
 _LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "instruction": Level.UNIFORM, "remainder": Level.CONSTANT}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ..ops.fields import literal_text
+from ..ops.attributes import literal_text
 from .expr import TRUE, Expr, count_uses, postorder
 
 # How tightly each form binds. Shifts, bit operations and comparisons bracket any infix operand of another kind,

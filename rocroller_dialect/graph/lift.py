@@ -5,13 +5,13 @@ from typing import Any
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from ..datatypes import VOID
-from ..errors import Error, suggest
+from ..core.datatypes import VOID
+from ..core.errors import Error, suggest
 from ..ops import ExpressionOp, KernelOp
 from ..ops.base import invalid
 from ..ops.places import place_of
 from ..ops.types import from_xdsl
-from .body import LARGEST_GRID, LARGEST_WORKGROUP, Body, Kernel, Note
+from .body import LARGEST_GRID, LARGEST_WORKGROUP, Body, Launch, Note
 from .expr import TRUE, Expr, constant, node
 
 _AXES = {"x": 0, "y": 1, "z": 2}
@@ -22,7 +22,7 @@ _OUTER_DEPTH = 32
 class Lifter:
     """Lifts one block. Afterwards `nodes` has the node of each of its values."""
 
-    def __init__(self, kernel: Kernel | None = None) -> None:
+    def __init__(self, kernel: Launch | None = None) -> None:
         self.body = Body(kernel=kernel)
         self.nodes: dict[SSAValue, Expr] = {}
         self.arguments: dict[str, Expr] = kernel.arguments if kernel else {}
@@ -123,9 +123,9 @@ def _used_in_other_blocks(branch: Operation) -> Iterator[SSAValue]:
                 yield result
 
 
-def lift_launch(op: KernelOp) -> Kernel:
+def lift_launch(op: KernelOp) -> Launch:
     """A kernel as its launch region describes it. Lifting the body adds what that declares."""
-    kernel = Kernel(op.sym_name, op.workgroup_size, op.max_workgroups, place_of(op))
+    kernel = Launch(op.sym_name, op.workgroup_size, op.max_workgroups, place_of(op))
     for block in op.launch.blocks:
         launch = Lifter(kernel).block(block)
         kernel.notes = launch.notes

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Block, Operation, SSAValue
 
-from ..datatypes import VOID
+from ..core.datatypes import VOID
 from ..ops import OPERATIONS, ExpressionOp, KernelOp
 from ..ops.places import set_name, set_place
-from .body import Body, Kernel, Note
+from .body import Body, Launch, Note
 from .expr import TRUE, Expr, node, postorder
 from .lift import Lifter, lift_launch
 
@@ -81,7 +81,7 @@ def write_block(body: Body, block: Block) -> None:
     block.add_ops(operations(body))
 
 
-def write_launch(kernel: Kernel, op: KernelOp, notes: dict[Expr, Note]) -> None:
+def write_launch(kernel: Launch, op: KernelOp, notes: dict[Expr, Note]) -> None:
     """Replaces the launch region: the whole signature, the grid and the kernel arguments."""
     roots = [
         node("define_arg", VOID, (value,), (name, kernel.offsets.get(name), epoch))
@@ -117,7 +117,7 @@ def write_kernel(body: Body, op: KernelOp) -> None:
     write_block(body, op.body.block)
 
 
-def transform(module: Operation, function: Callable[[Body], None], kernel: Kernel | None = None) -> None:
+def transform(module: Operation, function: Callable[[Body], None], kernel: Launch | None = None) -> None:
     """Runs `function` on the graph of every block that has `rrexpr` operations, outer blocks first.
 
     A block that `function` leaves alone is not touched. Launch regions are the host's, and are left as they are.

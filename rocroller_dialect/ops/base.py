@@ -19,14 +19,14 @@ from xdsl.traits import (
 )
 from xdsl.utils.exceptions import VerifyException
 
-from ..datatypes import LONGEST_VECTOR, SCALARS, VOID, Type
-from ..errors import Error, suggest
+from ..core.datatypes import LONGEST_VECTOR, SCALARS, VOID, Type
+from ..core.errors import Error, suggest
+from ..core.operators import FIELDS, OPERATORS, Operator, complaint
+from ..core.semantics.scalar import compute
 from ..graph.expr import FOLDABLE
-from ..operators import FIELDS, OPERATORS, Operator, complaint
-from ..semantics.scalar import compute
-from . import fields
-from .form import OPTIONAL_KEYWORDS, Form, form_of
+from . import attributes as fields
 from .places import place_of
+from .syntax import OPTIONAL_KEYWORDS, Form, form_of
 from .types import constant_attribute, constant_value, from_xdsl, to_xdsl
 
 if TYPE_CHECKING:
@@ -291,7 +291,7 @@ class _Folder(HasFolder):
 class _Identities(HasCanonicalizationPatternsTrait):
     @classmethod
     def get_canonicalization_patterns(cls) -> tuple["RewritePattern", ...]:
-        from ..rewrites.pattern import canonical_pattern
+        from ..rewrites.engine.pattern import canonical_pattern
 
         return (canonical_pattern(),)
 

@@ -10,11 +10,11 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsolatedFromAbove, NoTerminator, SymbolOpInterface
 
-from ..datatypes import Type
-from ..errors import suggest
+from ..core.datatypes import Type
+from ..core.errors import suggest
+from ..core.operators import Field, Level
 from ..graph.body import LARGEST_GRID, LARGEST_WORKGROUP
-from ..operators import Field, Level
-from . import fields
+from . import attributes as fields
 from .base import ExpressionOp, invalid
 
 _SIZES = {

@@ -6,7 +6,7 @@ from functools import lru_cache
 from xdsl.dialects.builtin import FileLineColLoc, IntAttr, StringAttr
 from xdsl.ir import Operation, SSAValue
 
-from ..errors import Place
+from ..core.errors import Place
 
 _file = lru_cache(maxsize=16)(StringAttr)
 _number = lru_cache(maxsize=4096)(IntAttr)

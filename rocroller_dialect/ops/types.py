@@ -10,8 +10,8 @@ from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.utils.exceptions import VerifyException
 
-from ..datatypes import I1, LONGEST_VECTOR, SCALARS, Kind, Type, pointer, vector
-from ..semantics import floats
+from ..core.datatypes import I1, LONGEST_VECTOR, SCALARS, Kind, Type, pointer, vector
+from ..core.semantics import floats
 
 
 @irdl_attr_definition

@@ -1,10 +1,10 @@
 """rocRoller's `combineShifts`."""
 
-from ..datatypes import INTEGERS
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
-from .terms import UNSIGNED, WORDS, W, ashr, c, lshr, m, n, once, shl, umax, x, zeros
+from ..core.datatypes import INTEGERS
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import UNSIGNED, WORDS, W, ashr, c, lshr, m, n, once, shl, umax, x, zeros
+from .engine.rule import Rule
 
 
 def _left_then_right() -> list[Rule]:

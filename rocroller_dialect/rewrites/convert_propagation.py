@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..datatypes import INTEGERS, Type
-from .base import RulePass
-from .driver import RuleSet
-from .identities.conversions import INTEGER_CHAINS
-from .rule import Rule
-from .terms import (
+from ..core.datatypes import INTEGERS, Type
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import (
     WORDS,
     Operand,
     Term,
@@ -33,6 +31,8 @@ from .terms import (
     z,
     zeros,
 )
+from .engine.rule import Rule
+from .identities.conversions import INTEGER_CHAINS
 
 
 def _narrow(name: str, wide: Term, narrow: Operand, when: Any = None, on: tuple[Type, ...] = INTEGERS) -> Rule:

@@ -5,12 +5,12 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.traits import IsolatedFromAbove
 
-from ..datatypes import VOID
-from ..errors import Error
+from ..core.datatypes import VOID
+from ..core.errors import Error
 from ..graph.body import Body
 from ..graph.expr import Expr
 from ..ops import DataflowTagOp, DefineTagOp
-from .base import GraphPass
+from .engine.base import GraphPass
 from .substitution import substitute
 
 

@@ -7,10 +7,10 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ..parsing import new_context
-from .base import find_pass
+from ..ops.parsing import new_context
 from .combine_shifts import CombineShifts
 from .convert_propagation import ConvertPropagation
+from .engine.base import find_pass
 from .fast_division import FastDivision
 from .fast_multiplication import FastMultiplication
 from .fuse_associative import FuseAssociative

@@ -7,15 +7,12 @@ leaves it out and the formulas add the dividend in its place.
 
 from collections.abc import Iterator
 
-from ..datatypes import SI32, UI32
+from ..core.datatypes import SI32, UI32
+from ..core.operators import Level
 from ..graph.body import Body
-from ..operators import Level
-from .base import RulePass
-from .driver import RuleSet
-from .identities.arithmetic import TRIVIAL_DIVISORS
-from .launch_time_sub_expressions import hoist_magic
-from .rule import Rule
-from .terms import (
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import (
     MAX,
     MIN,
     SIGNED,
@@ -43,6 +40,9 @@ from .terms import (
     x,
     y,
 )
+from .engine.rule import Rule
+from .identities.arithmetic import TRIVIAL_DIVISORS
+from .launch_time_sub_expressions import hoist_magic
 
 _WIDE_SIGNED, _WIDE_UNSIGNED = (tuple(t for t in types if t.bits >= 32) for types in (SIGNED, UNSIGNED))
 _NARROW_SIGNED, _NARROW_UNSIGNED = (tuple(t for t in types if t.bits < 32) for types in (SIGNED, UNSIGNED))

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ..graph.body import Body
-from .base import RulePass
-from .driver import RuleSet
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import T, c, is_power_of_two, log2, once, s, shl, shl_add, unsigned, wrap, x, y
+from .engine.rule import Rule
 from .identities.arithmetic import MUL_MINUS_ONE, MUL_ONE, MUL_ZERO
-from .rule import Rule
-from .terms import T, c, is_power_of_two, log2, once, s, shl, shl_add, unsigned, wrap, x, y
 
 # Only the low bits of a factor matter, so MIN is a power of two like any other.
 _factor, _negated = wrap(c, unsigned(T)), wrap(-c, unsigned(T))

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..datatypes import INTEGERS
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
-from .terms import (
+from ..core.datatypes import INTEGERS
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import (
     LOGICAL,
     SIGNED,
     UNSIGNED,
@@ -27,6 +26,7 @@ from .terms import (
     x,
     y,
 )
+from .engine.rule import Rule
 
 
 def _constants() -> Iterator[Rule]:

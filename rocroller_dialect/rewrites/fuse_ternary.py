@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ..graph.body import Body
 from ..graph.expr import Expr, count_uses
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
-from .terms import add_shl, apply, c, once, s, shl, shl_add, x, y, z
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import add_shl, apply, c, once, s, shl, shl_add, x, y, z
+from .engine.rule import Rule
 
 _shifted, _product, _scaled, _sum, _difference = shl(x, s), x * y, x * c, x + y, x - c
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..graph.body import Body, Kernel
+from ..core.operators import OPERATORS, Level
+from ..graph.body import Body, Launch
 from ..graph.evaluate import restore
 from ..graph.expr import Expr, postorder
-from ..operators import OPERATORS, Level
-from .base import GraphPass
-from .driver import Rewriter, RuleSet
+from .engine.base import GraphPass
+from .engine.driver import Rewriter, RuleSet
 from .simplify import SIMPLIFY
 
 _MAGIC = frozenset({"magic_multiple", "magic_shifts", "magic_shift_and_sign"})
@@ -37,7 +37,7 @@ def _base_name(expr: Expr) -> str:
 class Arguments:
     """Finds the kernel argument that computes an expression, up to operand order and `simplify`, or adds one."""
 
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Launch) -> None:
         self._kernel = kernel
         self._restored: dict[Expr, Expr] = {}
         self._written, self._simplified = Rewriter(RuleSet()), Rewriter(SIMPLIFY)
@@ -74,7 +74,7 @@ class Arguments:
 class _Hoister:
     """`wanted` sees a launch-time node and its complexity, and says whether it should be an argument."""
 
-    def __init__(self, body: Body, kernel: Kernel, wanted: Callable[[Expr, int], bool]) -> None:
+    def __init__(self, body: Body, kernel: Launch, wanted: Callable[[Expr, int], bool]) -> None:
         self._body, self._kernel, self._arguments, self._wanted = body, kernel, Arguments(kernel), wanted
         self._reduced: dict[Expr, tuple[Expr, int]] = {}
         self._folder = Rewriter(RuleSet())

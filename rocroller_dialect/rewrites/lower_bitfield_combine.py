@@ -1,10 +1,10 @@
 """rocRoller's `lowerBitfieldCombine`."""
 
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import WORDS, T, U, W, a, b, combine, convert, lshr, n, shl, u, x
+from .engine.rule import Rule
 from .split_bitfield_combine import SPLIT_BUFFER
-from .terms import WORDS, T, U, W, a, b, combine, convert, lshr, n, shl, u, x
 
 _WORDS = {T: WORDS, U: WORDS}
 _combine, _ones = combine(u, x, a, b, n), (1 << n) - 1

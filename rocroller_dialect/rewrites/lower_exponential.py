@@ -2,11 +2,11 @@
 
 import math
 
-from ..datatypes import BF16, F32, vector
+from ..core.datatypes import BF16, F32, vector
 from ..graph.expr import Expr, number
-from .base import RulePass
-from .driver import RuleSet
-from .rule import rewrite
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.rule import rewrite
 
 
 @rewrite("float-exp-as-exp2", "exp")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
-from ..datatypes import UI32
-from ..targets import Feature, find_target
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
-from .terms import apply, lshr, shl, x
+from ..core.datatypes import UI32
+from ..core.targets import Feature, find_target
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import apply, lshr, shl, x
+from .engine.rule import Rule
 
 LOWER_PRNG = RuleSet(Rule("lower-prng", apply("random_number", x), shl(x, 1) ^ (lshr(x, 31) * 197), on=(UI32,)))
 

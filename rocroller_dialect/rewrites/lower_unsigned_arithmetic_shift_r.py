@@ -1,9 +1,9 @@
 """rocRoller's `lowerUnsignedArithmeticShiftR`."""
 
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
-from .terms import UNSIGNED, ashr, lshr, s, x
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import UNSIGNED, ashr, lshr, s, x
+from .engine.rule import Rule
 
 LOWER_UNSIGNED_ASHR = RuleSet(Rule("unsigned-ashr", ashr(x, s), lshr(x, s), on=UNSIGNED))
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from ..datatypes import INTEGERS, SI32, UI32
-from ..errors import Error
+from ..core.datatypes import INTEGERS, SI32, UI32
+from ..core.errors import Error
+from ..core.operators import Level
 from ..graph.expr import Expr, node, postorder
 from ..graph.lift import Lifter, lift_launch
 from ..graph.write import write_launch
-from ..operators import Level
 from ..ops import OPERATIONS, KernelOp
 from ..ops.places import place_of
-from . import driver
+from .engine import driver
 from .fast_division import FAST_DIVISION
 from .launch_time_sub_expressions import Arguments
 

@@ -1,9 +1,9 @@
 """rocRoller's `makeScalar`."""
 
+from ..core.operators import Level
 from ..graph.body import Body
 from ..graph.expr import Expr
-from ..operators import Level
-from .base import GraphPass
+from .engine.base import GraphPass
 
 _LEAVES = frozenset({"register", "workitem_id", "lane_id", "value"})
 

@@ -7,7 +7,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ..errors import Error
+from ..core.errors import Error
 from ..graph.body import Body, Note
 from ..graph.expr import Expr
 from ..graph.lift import Lifter, find_function

@@ -1,15 +1,15 @@
 """rocRoller's `replaceKernelArgs`, and the layout of the kernarg segment."""
 
-from ..errors import Error
-from ..graph.body import Body, Kernel
+from ..core.errors import Error
+from ..graph.body import Body, Launch
 from ..graph.expr import Expr, node
-from .base import GraphPass
+from .engine.base import GraphPass
 
 LARGEST_KERNARG = 1 << 16
 """In bytes."""
 
 
-def lay_out(kernel: Kernel) -> None:
+def lay_out(kernel: Launch) -> None:
     """Gives each argument that has no offset the next aligned one. A narrow argument has a word to itself."""
     end = 0
     for name in sorted(kernel.offsets, key=kernel.offsets.__getitem__):

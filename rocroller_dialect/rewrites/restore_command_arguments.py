@@ -1,10 +1,10 @@
 """rocRoller's `restoreCommandArguments`."""
 
-from ..errors import Error
+from ..core.errors import Error
 from ..graph.body import Body
 from ..graph.evaluate import restore
 from ..graph.expr import Expr, definition
-from .base import GraphPass
+from .engine.base import GraphPass
 
 
 def restore_command_arguments(body: Body) -> None:

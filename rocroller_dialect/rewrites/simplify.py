@@ -1,7 +1,7 @@
 """rocRoller's `simplify`."""
 
-from .base import RulePass
-from .driver import RuleSet
+from .engine.base import RulePass
+from .engine.driver import RuleSet
 from .identities import arithmetic, bitfields, concatenations, conversions, floats, logic
 
 SIMPLIFY = RuleSet(

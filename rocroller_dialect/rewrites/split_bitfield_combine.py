@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..datatypes import BUFFER, I32, SI64, UI64, Type
+from ..core.datatypes import BUFFER, I32, SI64, UI64, Type
 from ..graph.body import Body
-from .base import RulePass
-from .driver import RuleSet
-from .rule import Rule
+from .engine.base import RulePass
+from .engine.driver import RuleSet
+from .engine.notation import WORDS, T, U, a, b, combine, concatenate, extract, maximum, minimum, n, u, x
+from .engine.rule import Rule
 from .simplify import SIMPLIFY
-from .terms import WORDS, T, U, a, b, combine, concatenate, extract, maximum, minimum, n, u, x
 
 _WIDE = (SI64, UI64)
 _combine = combine(u, x, a, b, n)

@@ -1,11 +1,11 @@
 """rocRoller's `splitConcatenate`."""
 
-from ..datatypes import I32
+from ..core.datatypes import I32
 from ..graph.body import Body
 from ..graph.expr import Expr, constant
-from .base import GraphPass
-from .driver import Rewriter, RuleSet
-from .rule import Rewrite
+from .engine.base import GraphPass
+from .engine.driver import Rewriter, RuleSet
+from .engine.rule import Rewrite
 
 
 def _split_constants(expr: Expr, folder: Rewriter | None = None) -> Expr:

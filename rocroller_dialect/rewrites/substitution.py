@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..errors import Error
+from ..core.errors import Error
 from ..graph.body import Body
 from ..graph.expr import Expr
 

@@ -7,12 +7,14 @@ from support.machine_programs import RandomProgram, preload_for
 from xdsl.printer import Printer
 
 from rocroller_dialect.amdgpu.assembly import print_module
-from rocroller_dialect.amdgpu.bridge import write_instructions
-from rocroller_dialect.amdgpu.passes import PASSES
-from rocroller_dialect.amdgpu.stage_passes import module_assembly
+from rocroller_dialect.amdgpu.dialect.bridge import write_instructions
+from rocroller_dialect.amdgpu.passes import module_assembly
 from rocroller_dialect.amdgpu.stages import finish
-from rocroller_dialect.parsing import new_context, parse
-from rocroller_dialect.targets import TARGETS
+from rocroller_dialect.core.targets import TARGETS
+from rocroller_dialect.ops.parsing import new_context, parse
+from rocroller_dialect.universe import UNIVERSE
+
+PASSES = {name: load for name, load in UNIVERSE.all_passes.items() if name.startswith("rrgpu-")}
 
 
 def as_module(kernel):

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from rocroller_dialect.amdgpu.assembly import print_module
-from rocroller_dialect.amdgpu.machine import VGPR, Kernel, Slot
-from rocroller_dialect.amdgpu.opcodes import OPCODES, Trait, dwords
+from rocroller_dialect.amdgpu.isa.opcodes import OPCODES, Trait, dwords
+from rocroller_dialect.amdgpu.machine import VGPR, MachineKernel, Slot
 from rocroller_dialect.amdgpu.stages import finish
-from rocroller_dialect.simulate import Fault, Memory, read_assembly, simulate
-from rocroller_dialect.targets import TARGETS, Feature
+from rocroller_dialect.checks.simulator import Fault, Memory, read_assembly, simulate
+from rocroller_dialect.core.targets import TARGETS, Feature
 
 OTHERS = [
     ("v_add_f32", {}),
@@ -27,7 +27,7 @@ OTHERS = [
 
 def random_run(target, seed):
     rng = random.Random(seed)
-    kernel = Kernel("k", target, (target.wave_size, 1, 1), [Slot("p", 0, 8, True)])
+    kernel = MachineKernel("k", target, (target.wave_size, 1, 1), [Slot("p", 0, 8, True)])
     pointer, offset = kernel.kernarg(0), kernel.emit("v_lshlrev_b32", 4, kernel.workitem_ids(0))
     values = [kernel.emit("global_load_dwordx4", offset, pointer)]
     products = [(name, {}) for name, row in OPCODES.items() if row.has(Trait.MATRIX) and row.exists_on(target)]

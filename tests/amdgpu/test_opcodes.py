@@ -6,12 +6,12 @@ import pytest
 from support.tools import assemble, require
 
 from rocroller_dialect.amdgpu.assembly import print_module
-from rocroller_dialect.amdgpu.machine import SGPR, VGPR, Instruction, Kernel, Register, Slot
-from rocroller_dialect.amdgpu.opcodes import OPCODES, Trait, Unit
+from rocroller_dialect.amdgpu.isa.opcodes import OPCODES, Trait, Unit
+from rocroller_dialect.amdgpu.isa.syntax import format_issue
+from rocroller_dialect.amdgpu.machine import SGPR, VGPR, Instruction, MachineKernel, Register, Slot
 from rocroller_dialect.amdgpu.stages import finish
-from rocroller_dialect.amdgpu.syntax import format_issue
-from rocroller_dialect.targets import TARGETS
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.core.targets import TARGETS
+from rocroller_dialect.core.toolchain import run_tool
 
 each_target = pytest.mark.parametrize(
     "target", [target for target in TARGETS.values() if target.name != "gfx1200"], ids=repr
@@ -62,7 +62,7 @@ def test_cycles_are_those_of_llvms_model(target):
 @each_target
 @pytest.mark.parametrize("mix", ["sgprs", "literals", "one literal", "inline", "first literal", "last literal"])
 def test_any_mix_of_operands_is_made_legal(target, mix):
-    kernel = Kernel("k", target, (64, 1, 1), [Slot("a", 0, 128, False)])
+    kernel = MachineKernel("k", target, (64, 1, 1), [Slot("a", 0, 128, False)])
     arguments, item = kernel.kernarg(0), kernel.workitem_ids(0)
 
     def operand(kind, width, index, count):

@@ -6,7 +6,7 @@ from support.tools import assemble
 
 from rocroller_dialect.amdgpu.assembly import print_module
 from rocroller_dialect.amdgpu.stages import finish
-from rocroller_dialect.targets import TARGETS
+from rocroller_dialect.core.targets import TARGETS
 
 each_target = pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
 

@@ -9,12 +9,12 @@ import yaml
 from support.tools import assemble, require
 
 from rocroller_dialect.amdgpu.assembly import print_module, register_count
-from rocroller_dialect.amdgpu.machine import VGPR, Kernel, Slot
+from rocroller_dialect.amdgpu.machine import VGPR, MachineKernel, Slot
 from rocroller_dialect.amdgpu.stages import finish
-from rocroller_dialect.errors import Error, Place, UnsupportedError
-from rocroller_dialect.simulate import Memory, read_assembly, simulate
-from rocroller_dialect.targets import TARGETS, find_target
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.checks.simulator import Memory, read_assembly, simulate
+from rocroller_dialect.core.errors import Error, Place, UnsupportedError
+from rocroller_dialect.core.targets import TARGETS, find_target
+from rocroller_dialect.core.toolchain import run_tool
 
 each_target = pytest.mark.parametrize("target", TARGETS)
 ITEMS = 64
@@ -22,7 +22,7 @@ ITEMS = 64
 
 def start(target, items=ITEMS, name="k", argument="p"):
     """A kernel of one pointer, that pointer, and four times the work-item's id."""
-    kernel = Kernel(name, find_target(target), (items, 1, 1), [Slot(argument, 0, 8, True)])
+    kernel = MachineKernel(name, find_target(target), (items, 1, 1), [Slot(argument, 0, 8, True)])
     return kernel, kernel.kernarg(0), kernel.emit("v_lshlrev_b32", 2, kernel.workitem_ids(0))
 
 
@@ -193,7 +193,7 @@ def test_names_and_comments_stay_text(text, tmp_path):
 @pytest.mark.parametrize("names", [['a"b'], ["a\nb"], [".text"], ["k", "k.kd"]])
 def test_names_that_no_symbol_can_have_are_refused(names):
     with pytest.raises(Error, match="name"):
-        print_module([Kernel(name, TARGETS["gfx942"], (1, 1, 1)) for name in names])
+        print_module([MachineKernel(name, TARGETS["gfx942"], (1, 1, 1)) for name in names])
 
 
 def test_each_line_knows_its_source():

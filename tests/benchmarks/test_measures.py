@@ -7,8 +7,8 @@ from support.waves import code_object, launch
 
 from benchmarks.measures import finishing_time, issue_cycles, valu_cycles, vector_registers
 from benchmarks.tables import replace_sections, table
-from rocroller_dialect.errors import Error
-from rocroller_dialect.simulate import read_assembly
+from rocroller_dialect.checks.simulator import read_assembly
+from rocroller_dialect.core.errors import Error
 
 LOADS = "v_mov_b32 v0, 0 / global_load_dword v1, v0, s[4:5] / global_load_dword v2, v0, s[4:5]"
 

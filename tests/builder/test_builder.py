@@ -9,7 +9,7 @@ from support.kernels import evaluated
 
 import rocroller_dialect as rr
 from rocroller_dialect import builder as rb
-from rocroller_dialect.lanes.kernel import KernelFault
+from rocroller_dialect.checks.evaluator.kernel import KernelFault
 
 
 def call(expression, *typed_args, **options):

@@ -106,7 +106,7 @@ def test_ordinary_files_read_like_clean_ones(opt, name, text):
 def test_input_that_is_not_text_or_is_too_long(opt, monkeypatch):
     Path("latin.mlir").write_bytes("\n// Größe".encode("latin-1"))
     assert opt("latin.mlir")[2].startswith("latin.mlir:2:6: error: this is not UTF-8 text")
-    monkeypatch.setattr("rocroller_dialect.files.LONGEST_INPUT", 10)
+    monkeypatch.setattr("rocroller_dialect.core.files.LONGEST_INPUT", 10)
     assert "is longer than" in opt("good.mlir")[2]
 
 

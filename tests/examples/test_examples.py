@@ -11,9 +11,9 @@ from support.tools import assemble
 
 import rocroller_dialect as rr
 from rocroller_dialect import builder as rb
+from rocroller_dialect.checks.simulator import read_assembly
 from rocroller_dialect.cli.run import main
-from rocroller_dialect.simulate import read_assembly
-from rocroller_dialect.targets import TARGETS
+from rocroller_dialect.core.targets import TARGETS
 
 every_target = pytest.mark.parametrize("target", TARGETS)
 

@@ -5,10 +5,10 @@ from support.kernels import check_file
 from support.tools import require
 
 from rocroller_dialect.amdgpu.select import integers
-from rocroller_dialect.datatypes import SCALARS
+from rocroller_dialect.checks.run.compare import Mismatch
+from rocroller_dialect.core.datatypes import SCALARS
+from rocroller_dialect.core.operators import OPERATORS
 from rocroller_dialect.graph.expr import postorder
-from rocroller_dialect.operators import OPERATORS
-from rocroller_dialect.runner.compare import Mismatch
 from tools import fuzz_readers
 from tools.fuzz.campaign import run_batch
 from tools.fuzz.case import assemble, check

@@ -10,14 +10,15 @@ import sys
 import pytest
 from support.kernels import ROOT, kernel
 
-from rocroller_dialect import datatypes, files, parsing
-from rocroller_dialect.conversions import from_gpu
+from rocroller_dialect.checks.evaluator import kernel as evaluator
+from rocroller_dialect.checks.run import buffers
+from rocroller_dialect.checks.simulator import launch
+from rocroller_dialect.core import datatypes, files
+from rocroller_dialect.formats.mlir import from_gpu
+from rocroller_dialect.formats.rocroller import document, exporter, importer
 from rocroller_dialect.graph import body
-from rocroller_dialect.lanes import kernel as evaluator
+from rocroller_dialect.ops import parsing
 from rocroller_dialect.rewrites import replace_kernel_args
-from rocroller_dialect.rocroller import document, exporter, importer
-from rocroller_dialect.runner import buffers
-from rocroller_dialect.simulate import launch
 
 CPU_SECONDS = 60
 """This only ends a command that would never stop."""

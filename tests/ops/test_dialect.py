@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import rocroller_dialect as rr
-from rocroller_dialect.datatypes import BF16, F16, NARROW_FLOATS
+from rocroller_dialect.core.datatypes import BF16, F16, NARROW_FLOATS
 from rocroller_dialect.ops import RREXPR, ConstantOp
-from rocroller_dialect.ops.fields import literal_text
-from rocroller_dialect.parsing import DEEPEST_NESTING
+from rocroller_dialect.ops.attributes import literal_text
+from rocroller_dialect.ops.parsing import DEEPEST_NESTING
 
 
 def test_the_round_trip_has_every_operation():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.kernels import check_file
 
-from rocroller_dialect.targets import TARGETS
+from rocroller_dialect.core.targets import TARGETS
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.mlir"))
 

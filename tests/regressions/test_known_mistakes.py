@@ -9,8 +9,8 @@ import yaml
 from support.kernels import check, kernel
 
 import rocroller_dialect as rr
-from rocroller_dialect.simulate import Memory, read_assembly, simulate
-from rocroller_dialect.targets import TARGETS
+from rocroller_dialect.checks.simulator import Memory, read_assembly, simulate
+from rocroller_dialect.core.targets import TARGETS
 
 pytestmark = pytest.mark.parametrize("target", TARGETS)
 

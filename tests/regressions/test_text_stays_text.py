@@ -8,8 +8,8 @@ import yaml
 from support.kernels import check, kernel
 
 import rocroller_dialect as rr
-from rocroller_dialect.parsing import new_context
-from rocroller_dialect.pipeline import CompilePass
+from rocroller_dialect.driver.compile import CompilePass
+from rocroller_dialect.ops.parsing import new_context
 from rocroller_dialect.universe import UNIVERSE
 
 MARK = "planted"

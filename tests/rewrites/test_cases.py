@@ -8,7 +8,7 @@ from support.passes import results, run_passes
 
 from rocroller_dialect.graph.lift import find_function
 from rocroller_dialect.ops import ExpressionOp
-from rocroller_dialect.parsing import parse
+from rocroller_dialect.ops.parsing import parse
 
 CASES = {
     f"{path.stem}-{index}": text

@@ -13,7 +13,7 @@ from support.passes import argument, run_passes
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Region
 
-from rocroller_dialect.datatypes import F32, SI32, SI64, UI16, UI32, UI64, VOID, Type, pointer
+from rocroller_dialect.core.datatypes import F32, SI32, SI64, UI16, UI32, UI64, VOID, Type, pointer
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import TRUE, concatenate, constant, node, number, select
 from rocroller_dialect.graph.write import operations

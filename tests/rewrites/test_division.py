@@ -6,11 +6,11 @@ import pytest
 from support.passes import argument, operators, rewritten, run_passes, unknown
 
 import rocroller_dialect as rr
-from rocroller_dialect.datatypes import INTEGERS, SI32, UI32
+from rocroller_dialect.core.datatypes import INTEGERS, SI32, UI32
 from rocroller_dialect.graph.evaluate import evaluate
 from rocroller_dialect.graph.expr import postorder
 from rocroller_dialect.graph.lift import lift_launch
-from rocroller_dialect.parsing import verify
+from rocroller_dialect.ops.parsing import verify
 from rocroller_dialect.rewrites.fast_division import FAST_DIVISION
 
 

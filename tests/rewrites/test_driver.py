@@ -7,17 +7,17 @@ from support.passes import argument, operators, rewritten, run_passes, unknown
 from xdsl.pattern_rewriter import GreedyRewritePatternApplier, PatternRewriteWalker
 
 import rocroller_dialect as rr
-from rocroller_dialect.datatypes import UI32, UI64, VOID
-from rocroller_dialect.graph.body import Body, Kernel
+from rocroller_dialect.core.datatypes import UI32, UI64, VOID
+from rocroller_dialect.core.semantics.scalar import compute
+from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.expr import node, postorder
 from rocroller_dialect.ops import ExpressionOp
+from rocroller_dialect.ops.parsing import verify
 from rocroller_dialect.ops.places import place_of
-from rocroller_dialect.parsing import verify
-from rocroller_dialect.rewrites.base import find_pass
-from rocroller_dialect.rewrites.driver import RuleSet
-from rocroller_dialect.rewrites.rule import Rule
-from rocroller_dialect.rewrites.terms import x, y
-from rocroller_dialect.semantics.scalar import compute
+from rocroller_dialect.rewrites.engine.base import find_pass
+from rocroller_dialect.rewrites.engine.driver import RuleSet
+from rocroller_dialect.rewrites.engine.notation import x, y
+from rocroller_dialect.rewrites.engine.rule import Rule
 
 LOOP = """
 func.func @f(%x: ui32, %p: i1) -> ui32 {
@@ -189,7 +189,7 @@ def test_narrowing_reaches_the_bottom_of_a_deep_shared_expression():
 
 
 def test_hoisting_takes_a_deep_shared_expression_whole():
-    deep, kernel = squared_often(argument("n", UI32), 2000), Kernel("k", (64, 1, 1))
+    deep, kernel = squared_often(argument("n", UI32), 2000), Launch("k", (64, 1, 1))
     body = Body([node("define_tag", VOID, (deep + unknown(UI32),), (0, 0))], kernel=kernel)
     find_pass("launch-time-sub-expressions")().rewrite(body)
     assert kernel.arguments == {"Add_0": deep}

@@ -5,8 +5,8 @@ import pytest
 from support.kernels import KERNEL_FILES, launches
 from support.passes import operators, run_passes
 
+from rocroller_dialect.checks.run.launch import Runner
 from rocroller_dialect.graph.lift import lift_kernel
-from rocroller_dialect.runner.launch import Runner
 
 
 @pytest.mark.parametrize("path", KERNEL_FILES[::4], ids=lambda path: path.stem)

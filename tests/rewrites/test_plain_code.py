@@ -7,7 +7,7 @@ import pytest
 from support.expressions import assert_refines
 from support.passes import rewritten, unknown
 
-from rocroller_dialect.datatypes import (
+from rocroller_dialect.core.datatypes import (
     BF16,
     BUFFER,
     F16,
@@ -26,12 +26,12 @@ from rocroller_dialect.datatypes import (
     UI64,
     vector,
 )
+from rocroller_dialect.core.semantics import floats
 from rocroller_dialect.graph.evaluate import evaluate
 from rocroller_dialect.graph.expr import concatenate, constant, number, postorder
 from rocroller_dialect.rewrites.lower_exponential import LOWER_EXPONENTIAL
 from rocroller_dialect.rewrites.simplify import SIMPLIFY
 from rocroller_dialect.rewrites.split_concatenate import SplitConcatenate
-from rocroller_dialect.semantics import floats
 
 SPECIAL = (0.0, -0.0, 1.0, -1.5, 1e-7, 3e4, math.inf, -math.inf, math.nan)
 

@@ -7,8 +7,8 @@ from support.expressions import assert_refines, random_body
 from xdsl.dialects.builtin import ModuleOp
 
 from rocroller_dialect.graph.write import operations
-from rocroller_dialect.parsing import verify
-from rocroller_dialect.rewrites.base import GraphPass
+from rocroller_dialect.ops.parsing import verify
+from rocroller_dialect.rewrites.engine.base import GraphPass
 from rocroller_dialect.rewrites.fast_arithmetic import get_transforms
 from rocroller_dialect.rewrites.passes import PASSES
 

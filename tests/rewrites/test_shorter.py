@@ -4,9 +4,9 @@ import pytest
 from support.expressions import assert_refines
 from support.passes import rewritten, unknown
 
-from rocroller_dialect.datatypes import BUFFER, F32, I1, I32, SI8, SI32, SI64, UI8, UI16, UI32, UI64, pointer
+from rocroller_dialect.core.datatypes import BUFFER, F32, I1, I32, SI8, SI32, SI64, UI8, UI16, UI32, UI64, pointer
 from rocroller_dialect.graph.expr import TRUE, constant, node, postorder, select
-from rocroller_dialect.rewrites.base import find_pass
+from rocroller_dialect.rewrites.engine.base import find_pass
 
 x, y, z = (unknown(UI32, index) for index in range(3))
 signed, half, wide, other = unknown(SI32), unknown(UI16), unknown(UI64), unknown(UI64, 1)

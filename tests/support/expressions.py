@@ -2,11 +2,11 @@
 
 import random
 
-from rocroller_dialect.datatypes import BUFFER, F32, I1, I32, INTEGERS, SI32, UI32, VOID, vector
-from rocroller_dialect.graph.body import Body, Kernel
+from rocroller_dialect.core.datatypes import BUFFER, F32, I1, I32, INTEGERS, SI32, UI32, VOID, vector
+from rocroller_dialect.core.semantics import floats
+from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.evaluate import evaluate
 from rocroller_dialect.graph.expr import concatenate, constant, definition, node, select
-from rocroller_dialect.semantics import floats
 
 WORDS = (*INTEGERS, I32)
 
@@ -155,7 +155,7 @@ def random_body(seed, results=3):
     g = Generator(seed)
     values = [g.expression(g.rng.choice((*g.types, *g.types, I1)), g.rng.randint(2, 4)) for _ in range(results)]
     roots = [node("define_tag", VOID, (value,), (index, index)) for index, value in enumerate(values)]
-    return Body(roots, kernel=Kernel("k", (64, 1, 1)) if seed % 2 else None)
+    return Body(roots, kernel=Launch("k", (64, 1, 1)) if seed % 2 else None)
 
 
 def _leaves(seed):

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from rocroller_dialect.parsing import parse
-from rocroller_dialect.runner.launch import Runner
-from rocroller_dialect.runner.launches import arguments, launch_lines
+from rocroller_dialect.checks.run.launch import Runner
+from rocroller_dialect.checks.run.launches import arguments, launch_lines
+from rocroller_dialect.ops.parsing import parse
 
 ROOT = Path(__file__).parents[2]
 KERNEL_FILES = sorted([*ROOT.glob("benchmarks/kernels/*.mlir"), *ROOT.glob("tests/kernels/*.mlir")])

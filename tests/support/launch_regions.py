@@ -5,7 +5,7 @@ import random
 import struct
 import subprocess
 
-from rocroller_dialect.datatypes import (
+from rocroller_dialect.core.datatypes import (
     BUFFER,
     F16,
     F32,
@@ -23,9 +23,9 @@ from rocroller_dialect.datatypes import (
     pointer,
     vector,
 )
-from rocroller_dialect.graph.body import Kernel
+from rocroller_dialect.core.semantics import floats
+from rocroller_dialect.graph.body import Launch
 from rocroller_dialect.graph.expr import concatenate, constant, node, postorder, select
-from rocroller_dialect.semantics import floats
 from support.operations import PREDICATES, operations, sample
 from support.tools import require
 
@@ -36,7 +36,7 @@ def argument(name, t, bounds=None, multiple_of=1):
 
 def kernel_of(roots, name="k", **fields):
     """A kernel with one argument for each root, and the signature that they and the grid need."""
-    kernel = Kernel(name, (64, 1, 1), **fields)
+    kernel = Launch(name, (64, 1, 1), **fields)
     leaves = postorder([*roots, *(kernel.grid or ())])
     kernel.signature = {leaf.attrs[0]: leaf for leaf in leaves if leaf.op == "command_arg"}
     offset = 0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocroller_dialect.amdgpu.machine import SGPR, VGPR, Kernel, Slot
-from rocroller_dialect.simulate import Memory, read_assembly, simulate
-from rocroller_dialect.targets import Feature
+from rocroller_dialect.amdgpu.machine import SGPR, VGPR, MachineKernel, Slot
+from rocroller_dialect.checks.simulator import Memory, read_assembly, simulate
+from rocroller_dialect.core.targets import Feature
 
 ITEMS = 83
 """The last wave is partial."""
@@ -49,7 +49,7 @@ class RandomProgram:
         self.arguments = [self.random.getrandbits(32) for _ in range(arguments)]
         slots = [Slot("a", 0, 8, True), Slot("b", 8, 8, True)]
         slots += [Slot(f"n{index}", 16 + 4 * index, 4, False) for index in range(arguments)]
-        self.kernel = kernel = Kernel("k", target, (ITEMS, 1, 1), slots, preload)
+        self.kernel = kernel = MachineKernel("k", target, (ITEMS, 1, 1), slots, preload)
         self.before = np.random.default_rng(seed).integers(0, 2**32, (2, ITEMS, ROWS, 4), np.uint32)
         self.after = self.before.copy()
         item = kernel.workitem_ids(0)

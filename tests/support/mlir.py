@@ -1,6 +1,6 @@
 """Runs functions on the CPU with MLIR's own tools, which share nothing with us."""
 
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.core.toolchain import run_tool
 from support.tools import require
 
 _LOWERING = "lower-affine convert-scf-to-cf convert-arith-to-llvm convert-vector-to-llvm convert-to-llvm canonicalize"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rocroller_dialect.datatypes import I1, I32, INTEGERS, SI32, UI8, UI32, Type, integer
+from rocroller_dialect.core.datatypes import I1, I32, INTEGERS, SI32, UI8, UI32, Type, integer
 
 PREDICATES = ("lt", "le", "gt", "ge", "eq", "ne")
 BINARY = ("add", "sub", "mul", "mul_hi", "div", "rem", "min", "max", "and", "or", "xor")

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from rocroller_dialect.cli.specs import build_passes
-from rocroller_dialect.datatypes import VOID
+from rocroller_dialect.core.datatypes import VOID
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import node
 from rocroller_dialect.graph.lift import Lifter, find_function
 from rocroller_dialect.ops import ExpressionOp
-from rocroller_dialect.parsing import new_context, parse
+from rocroller_dialect.ops.parsing import new_context, parse
 
 
 def run_passes(text, pipeline):

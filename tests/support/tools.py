@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from rocroller_dialect.toolchain import find_tool, run_tool
+from rocroller_dialect.core.toolchain import find_tool, run_tool
 
 
 def missing(name):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocroller_dialect.datatypes import (
+from rocroller_dialect.core.datatypes import (
     BF16,
     BUFFER,
     EIGHT_BIT_FLOATS,
@@ -32,8 +32,8 @@ from rocroller_dialect.datatypes import (
     Type,
     vector,
 )
-from rocroller_dialect.operators import FIELDS, OPERATORS
-from rocroller_dialect.semantics.floats import FORMATS, decode, encode
+from rocroller_dialect.core.operators import FIELDS, OPERATORS
+from rocroller_dialect.core.semantics.floats import FORMATS, decode, encode
 from support.operations import sample
 
 HOST_ONLY = ("magic_multiple", "magic_shifts", "magic_shift_and_sign")

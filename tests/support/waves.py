@@ -4,8 +4,8 @@ import struct
 
 import numpy as np
 
-from rocroller_dialect.simulate import Memory, read_assembly, simulate
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.checks.simulator import Memory, read_assembly, simulate
+from rocroller_dialect.core.toolchain import run_tool
 
 from .tools import require
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from rocroller_dialect.toolchain import find_tool
+from rocroller_dialect.core.toolchain import find_tool
 
 from .campaign import Tally, run_batch
 from .generate import generate

@@ -1,6 +1,6 @@
 """Moves that load and store. Buffers are sized, and pointers moved, to suit the indices of the launch."""
 
-from rocroller_dialect.datatypes import F16, F32, I1, INTEGERS, UI8, UI16, UI32, UI64, Type, pointer, vector
+from rocroller_dialect.core.datatypes import F16, F32, I1, INTEGERS, UI8, UI16, UI32, UI64, Type, pointer, vector
 from rocroller_dialect.graph.expr import TRUE, Expr, concatenate, constant, postorder, select
 
 from .arithmetic import derived, siblings, sum_of_products

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from rocroller_dialect.datatypes import I1, I32, INTEGERS, SI32, SI64, UI32, UI64, Kind, Type
+from rocroller_dialect.core.datatypes import I1, I32, INTEGERS, SI32, SI64, UI32, UI64, Kind, Type
 from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, select
 
 from . import values

@@ -8,26 +8,26 @@ from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
 
+from rocroller_dialect.checks.evaluator.arrays import Array
+from rocroller_dialect.checks.evaluator.kernel import KernelFault
+from rocroller_dialect.checks.run.compare import Mismatch, compare
+from rocroller_dialect.checks.run.launch import Invocation, Runner
+from rocroller_dialect.checks.run.launches import arguments
+from rocroller_dialect.checks.simulator import Fault, simulate
 from rocroller_dialect.cli.specs import build_passes
-from rocroller_dialect.errors import Error
-from rocroller_dialect.graph.body import Body, Kernel
+from rocroller_dialect.core.errors import Error
+from rocroller_dialect.core.toolchain import run_tool
+from rocroller_dialect.driver.compile import compile
+from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.expr import Expr, postorder
 from rocroller_dialect.graph.write import write_block
-from rocroller_dialect.lanes.arrays import Array
-from rocroller_dialect.lanes.kernel import KernelFault
 from rocroller_dialect.ops import KernelOp
-from rocroller_dialect.parsing import new_context
-from rocroller_dialect.pipeline import compile
-from rocroller_dialect.runner.compare import Mismatch, compare
-from rocroller_dialect.runner.launch import Launch, Runner
-from rocroller_dialect.runner.launches import arguments
-from rocroller_dialect.simulate import Fault, simulate
-from rocroller_dialect.toolchain import run_tool
+from rocroller_dialect.ops.parsing import new_context
 
 
 @dataclass(frozen=True)
 class Case:
-    kernel: Kernel
+    kernel: Launch
     roots: tuple[Expr, ...]
     workgroups: tuple[int, int, int]
     launches: tuple[dict[str, str], ...]
@@ -117,7 +117,7 @@ def _check(case: Case, outcome: Outcome) -> None:
         outcome.unchecked += unchecked
 
 
-def _changed(launch: Launch, name: str, after: Array) -> int:
+def _changed(launch: Invocation, name: str, after: Array) -> int:
     before = launch.buffers[name]
     return int((before.data != after).reshape(-1, before.pointee.size).any(axis=1).sum())
 

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from rocroller_dialect.datatypes import SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
-from rocroller_dialect.graph.body import LARGEST_GRID, Body, Kernel, Note
+from rocroller_dialect.checks.evaluator.kernel import evaluate_kernel
+from rocroller_dialect.checks.evaluator.memory import Buffer
+from rocroller_dialect.checks.evaluator.value import Value
+from rocroller_dialect.checks.run.buffers import as_bytes
+from rocroller_dialect.core.datatypes import SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
+from rocroller_dialect.core.targets import Target
+from rocroller_dialect.graph.body import LARGEST_GRID, Body, Launch, Note
 from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, postorder
-from rocroller_dialect.lanes.kernel import evaluate_kernel
-from rocroller_dialect.lanes.memory import Buffer
-from rocroller_dialect.lanes.value import Value
-from rocroller_dialect.runner.buffers import as_bytes
-from rocroller_dialect.targets import Target
 
 from . import values
 
@@ -34,7 +34,7 @@ class Draft:
         self.rng, self.target = rng, target
         size, self.workgroups = rng.choice(_WORKGROUPS), rng.choice(_GRIDS)
         x, y, z = (rng.choice((n, n, 1024, 65535, 1 << 24, LARGEST_GRID)) for n in self.workgroups)
-        self.kernel = Kernel(name, size, (x, y, z) if self.chance(0.7) else (LARGEST_GRID,) * 3)
+        self.kernel = Launch(name, size, (x, y, z) if self.chance(0.7) else (LARGEST_GRID,) * 3)
         self.items = prod(size) * prod(self.workgroups)
         self.whole_waves = prod(size) % target.wave_size == 0
         self.word = rng.choice(WORDS)

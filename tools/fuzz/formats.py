@@ -1,6 +1,6 @@
 """Moves on floats, vectors, bit fields and whole waves."""
 
-from rocroller_dialect.datatypes import (
+from rocroller_dialect.core.datatypes import (
     BF16,
     BUFFER,
     E8M0,
@@ -19,9 +19,9 @@ from rocroller_dialect.datatypes import (
     Type,
     vector,
 )
+from rocroller_dialect.core.matrices import products
+from rocroller_dialect.core.operators import Level
 from rocroller_dialect.graph.expr import Expr, concatenate, node, select
-from rocroller_dialect.matrices import products
-from rocroller_dialect.operators import Level
 
 from .arithmetic import amount
 from .draft import Draft

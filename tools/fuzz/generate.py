@@ -2,7 +2,7 @@
 
 from random import Random
 
-from rocroller_dialect.targets import TARGETS, Feature, Target
+from rocroller_dialect.core.targets import TARGETS, Feature, Target
 
 from . import accesses, arithmetic, formats, idioms, values
 from .accesses import store_results

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rocroller_dialect.datatypes import (
+from rocroller_dialect.core.datatypes import (
     BF16,
     EIGHT_BIT_FLOATS,
     F16,

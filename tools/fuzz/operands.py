@@ -1,6 +1,6 @@
 """Operands of a wanted type: values that are there already, conversions of them, or new leaves."""
 
-from rocroller_dialect.datatypes import I1, UI8, UI16, UI32, Kind, Type, integer, vector
+from rocroller_dialect.core.datatypes import I1, UI8, UI16, UI32, Kind, Type, integer, vector
 from rocroller_dialect.graph.expr import Expr, concatenate, constant, node
 
 from . import values

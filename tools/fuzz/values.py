@@ -3,8 +3,8 @@
 import math
 from random import Random
 
-from rocroller_dialect.datatypes import I1, Type
-from rocroller_dialect.semantics.floats import decode, encode
+from rocroller_dialect.core.datatypes import I1, Type
+from rocroller_dialect.core.semantics.floats import decode, encode
 
 _BITS = (1, 2, 3, 4, 5, 6, 7, 8, 8, 10, 12, 15, 16, 16, 20, 23, 24, 24, 30, 31, 31, 32, 32, 33, 40, 50, 53, 62, 63, 64)
 _FLOATS = (0.0, 0.5, 1.0, 1.0, 2.0, 4.0, 3.0, 0.1, 255.0, 448.0, 65504.0, 2.0**31, 2.0**64, 1e-40, math.inf, math.nan)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...errors import UnsupportedError
-from ...targets import Feature
-from ..legalize import is_wide_shift
-from ..machine import SGPR, TUPLE, VGPR, File, Instruction, Kernel, Operand, Register
-from ..opcodes import available
+from ...core.errors import UnsupportedError
+from ...core.targets import Feature
+from ..isa.opcodes import available
+from ..legalize.operands import is_wide_shift
+from ..machine import SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Operand, Register
 from .groups import Groups
 from .lifetimes import Lifetimes
 from .placement import Placement
@@ -16,7 +16,7 @@ from .vcc import assign_vcc
 __all__ = ["allocate_registers"]
 
 
-def allocate_registers(kernel: Kernel) -> None:
+def allocate_registers(kernel: MachineKernel) -> None:
     assign_vcc(kernel)
     usable = _usable_registers(kernel)
     # Tuples leave gaps that are too small to use, so a limit that should do may not.
@@ -34,7 +34,7 @@ def allocate_registers(kernel: Kernel) -> None:
     kernel.instructions = list(_with_moves(kernel, lifetimes))
 
 
-def _usable_registers(kernel: Kernel) -> dict[File, set[int]]:
+def _usable_registers(kernel: MachineKernel) -> dict[File, set[int]]:
     if kernel.surroundings is None:
         usable = {SGPR: set(range(kernel.target.sgprs)), VGPR: set(range(kernel.vgpr_budget))}
     else:
@@ -45,7 +45,7 @@ def _usable_registers(kernel: Kernel) -> dict[File, set[int]]:
     return usable
 
 
-def _place(kernel: Kernel, usable: dict[File, set[int]]) -> tuple[Lifetimes, dict[File, Placement]]:
+def _place(kernel: MachineKernel, usable: dict[File, set[int]]) -> tuple[Lifetimes, dict[File, Placement]]:
     """Gives up on saving waits, and then on saving moves, only if the registers do not suffice."""
     for avoid_waits, coalesce in ((True, True), (False, True), (False, False)):
         lifetimes = Lifetimes(kernel, avoid_waits)
@@ -64,7 +64,7 @@ def _place(kernel: Kernel, usable: dict[File, set[int]]) -> tuple[Lifetimes, dic
     return lifetimes, placements
 
 
-def _does_not_fit(kernel: Kernel, file: File, count: int, position: int) -> UnsupportedError:
+def _does_not_fit(kernel: MachineKernel, file: File, count: int, position: int) -> UnsupportedError:
     place = next((i.place for i in kernel.instructions[max(position, 0) :] if i.place), None)
     problem = f"@{kernel.name} needs more than {count} {file.name}s here"
     if kernel.surroundings is not None:
@@ -75,7 +75,7 @@ def _does_not_fit(kernel: Kernel, file: File, count: int, position: int) -> Unsu
     return UnsupportedError(f"{problem}, {limit}; {advice} fewer values live at once", place)
 
 
-def _with_moves(kernel: Kernel, lifetimes: Lifetimes) -> Iterator[Instruction]:
+def _with_moves(kernel: MachineKernel, lifetimes: Lifetimes) -> Iterator[Instruction]:
     for instruction in kernel.instructions:
         if instruction.opcode is TUPLE:
             result = instruction.results[0]
@@ -100,7 +100,7 @@ def _with_moves(kernel: Kernel, lifetimes: Lifetimes) -> Iterator[Instruction]:
         yield instruction
 
 
-def _pair(kernel: Kernel, file: File, number: int, low: Operand, high: Operand) -> Register | None:
+def _pair(kernel: MachineKernel, file: File, number: int, low: Operand, high: Operand) -> Register | None:
     """Two words that one 64-bit move can bring to `number`."""
     if not (isinstance(low, Register) and isinstance(high, Register) and available(f"{file}_mov_b64", kernel.target)):
         return None

@@ -1,7 +1,7 @@
 """Coalescing: values that must or should share registers form a group, which is then placed as one."""
 
-from ...targets import Target
-from ..legalize import alignment
+from ...core.targets import Target
+from ..legalize.operands import alignment
 from ..machine import TUPLE, File, Instruction, Register
 from .lifetimes import Lifetimes, Timeline, is_special
 

@@ -7,10 +7,10 @@ Some lives are made longer than the values need, where reusing the register at o
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ...targets import Feature
-from ..hazards import late_read
-from ..machine import LIVE_IN, SGPR, TUPLE, VCC, Instruction, Kernel, Register
-from ..opcodes import Trait, Unit
+from ...core.targets import Feature
+from ..finish.hazards import late_read
+from ..isa.opcodes import Trait, Unit
+from ..machine import LIVE_IN, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register
 
 _LONGEST_RUN = 16
 """Longer runs of loads are left to be broken by a wait state."""
@@ -67,7 +67,7 @@ def is_special(register: Register) -> bool:
 
 
 class Lifetimes:
-    def __init__(self, kernel: Kernel, avoid_waits: bool) -> None:
+    def __init__(self, kernel: MachineKernel, avoid_waits: bool) -> None:
         self.starts: dict[Register, int] = {}
         self.ends: dict[Register, list[int]] = {}
         """The last time that each word is needed, or -1."""
@@ -129,7 +129,7 @@ class Lifetimes:
             if isinstance(operand, Register):
                 self.keep(operand, 2 * index + 1)
 
-    def _avoid_waits(self, kernel: Kernel) -> None:
+    def _avoid_waits(self, kernel: MachineKernel) -> None:
         target = kernel.target
         overwritten = {old for _, old in self.in_place}
         is_replayed = target.has(Feature.XNACK_REPLAY)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from ...targets import Feature
+from ...core.targets import Feature
 from ..dual import bank_conflicts
-from ..machine import SGPR, File, Kernel, Register
-from ..opcodes import Unit
+from ..isa.opcodes import Unit
+from ..machine import SGPR, File, MachineKernel, Register
 from .groups import Group, Groups
 from .lifetimes import Timeline
 
@@ -18,7 +18,7 @@ _BANKS = 4
 class Placement:
     """The registers of one file. `numbers` is complete if `failed` is None."""
 
-    def __init__(self, kernel: Kernel, groups: Groups, file: File, *, wide_first: bool, choosy: bool) -> None:
+    def __init__(self, kernel: MachineKernel, groups: Groups, file: File, *, wide_first: bool, choosy: bool) -> None:
         self.numbers: dict[Register, int] = {}
         self.failed: Group | None = None
         self.top = 0
@@ -77,7 +77,7 @@ class _Preference:
 class _UnreadPairs(_Preference):
     """Prefers SGPR pairs that no VALU instruction has read: a write to any other needs `s_wait_alu`."""
 
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: MachineKernel) -> None:
         self.reads: defaultdict[Register, list[tuple[Register, int]]] = defaultdict(list)
         self.writes: dict[Register, int] = {}
         self.first_read: dict[int, int] = {}
@@ -114,7 +114,7 @@ class _UnreadPairs(_Preference):
 class _Banks(_Preference):
     """Prefers VGPRs in banks that let the halves of a proposed pair issue together."""
 
-    def __init__(self, kernel: Kernel, placement: Placement) -> None:
+    def __init__(self, kernel: MachineKernel, placement: Placement) -> None:
         self.placement = placement
         self.apart: defaultdict[Register, list[tuple[Register, Register, int]]] = defaultdict(list)
         for first, second in pairwise(kernel.instructions):

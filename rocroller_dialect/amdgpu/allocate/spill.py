@@ -7,20 +7,20 @@ None of that touches SCC or depends on `exec`, so it may stand anywhere.
 from collections import defaultdict
 from dataclasses import replace
 
-from ..machine import KERNARG_ALIAS, SGPR, VGPR, Instruction, Kernel, Register
-from ..opcodes import OPCODES, Unit, available, dwords
-from ..simplify import remove_dead_code
+from ..isa.opcodes import OPCODES, Unit, available, dwords
+from ..legalize.simplify import remove_dead_code
+from ..machine import KERNARG_ALIAS, SGPR, VGPR, Instruction, MachineKernel, Register
 
 _MOVES = (OPCODES["s_mov_b32"], OPCODES["s_mov_b64"])
 
 
-def spill_scalars(kernel: Kernel, limit: int) -> None:
+def spill_scalars(kernel: MachineKernel, limit: int) -> None:
     kernel.instructions = _Spiller(kernel, limit).run()
     remove_dead_code(kernel)
 
 
 class _Spiller:
-    def __init__(self, kernel: Kernel, limit: int) -> None:
+    def __init__(self, kernel: MachineKernel, limit: int) -> None:
         self.kernel, self.limit = kernel, limit
         self.output: list[Instruction] = []
         self.uses: defaultdict[Register, list[int]] = defaultdict(list)

@@ -6,17 +6,17 @@
 
 from collections import Counter
 
-from ...targets import Feature
-from ..constants import inline_name
-from ..machine import NULL, SGPR, TUPLE, VCC, Instruction, Kernel, Register, issues
-from ..opcodes import OPCODES, Unit
+from ...core.targets import Feature
+from ..isa.constants import inline_name
+from ..isa.opcodes import OPCODES, Unit
+from ..machine import NULL, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register, issues
 from .lifetimes import Span, Timeline
 
 _SELECT = OPCODES["v_cndmask_b32"]
 _REUSE_DISTANCE = 64
 
 
-def assign_vcc(kernel: Kernel) -> None:
+def assign_vcc(kernel: MachineKernel) -> None:
     instructions, target = kernel.instructions, kernel.target
     starts: dict[Register, int] = {}
     ends: dict[Register, int] = {}

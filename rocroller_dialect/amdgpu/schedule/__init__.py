@@ -1,17 +1,17 @@
 """Orders the instructions, and turns guards into writes of `exec`."""
 
-from ..machine import Kernel
-from ..simplify import remove_dead_code
+from ..legalize.simplify import remove_dead_code
+from ..machine import MachineKernel
+from .demanded_lanes import Lanes
+from .exec_writes import drop_distant_skip, write_exec
 from .fill import fill_stalls
 from .graph import connect, glue
-from .lanes import Lanes
-from .masking import drop_distant_skip, write_exec
 from .order import choose_order
 
 __all__ = ["drop_distant_skip", "schedule"]
 
 
-def schedule(kernel: Kernel) -> None:
+def schedule(kernel: MachineKernel) -> None:
     nodes = glue(kernel.instructions)
     lanes = Lanes(nodes, kernel.target.wave_size)
     if lanes.dropped_values:

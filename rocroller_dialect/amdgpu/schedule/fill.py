@@ -7,12 +7,12 @@ backward sweep with earlier work.
 import heapq
 from itertools import pairwise
 
-from ...targets import Feature, Target
-from ..hazards import read_distance
+from ...core.targets import Feature, Target
+from ..finish.hazards import read_distance
+from ..isa.opcodes import Unit
 from ..machine import TUPLE, Instruction, Register
-from ..opcodes import Unit
+from .demanded_lanes import Lanes
 from .graph import Node, comes_first, comes_last, connect, glue
-from .lanes import Lanes
 
 _Edges = list[dict[int, int]]
 """For each node, its neighbours on one side, with the wait states that must lie between."""

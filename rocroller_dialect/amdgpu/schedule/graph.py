@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+from ..isa.opcodes import Trait, Unit
 from ..machine import KERNARG_ALIAS, LIVE_IN, LIVE_OUT, TUPLE, VGPR, Instruction, Register
-from ..opcodes import Trait, Unit
 
 
 class Node:

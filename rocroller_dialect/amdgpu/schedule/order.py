@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
+from ..isa.opcodes import Trait, Unit
 from ..machine import Register
-from ..opcodes import Trait, Unit
+from .demanded_lanes import Lanes
 from .graph import Node, comes_first, comes_last
-from .lanes import Lanes
 
 _BATCH_WORDS = 48
 """The most registers that loads fill ahead of their turn."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...datatypes import Kind
+from ...core.datatypes import Kind
 from ...graph.expr import Expr
 from .integers import binary, extract
 from .selector import Selector, Value, Word, selects
@@ -31,7 +31,7 @@ def pieces(s: Selector, e: Expr) -> list[Piece]:
 
 
 def pack(s: Selector, parts: Sequence[Piece]) -> tuple[Word, ...]:
-    """Words that hold the pieces side by side."""
+    """Primitives that hold the pieces side by side."""
     groups: list[list[Piece]] = []
     room = 0
     for word, offset, width, clean in parts:

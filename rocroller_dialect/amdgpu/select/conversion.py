@@ -2,22 +2,22 @@
 
 from functools import cache
 
-from ...errors import UnsupportedError
+from ...core.errors import UnsupportedError
+from ...core.targets import Feature, Target
 from ...graph.body import Body
-from ...optimize.split import HIGH_WORDS
-from ...optimize.stages import IN_WORDS
-from ...rewrites.driver import RuleSet
+from ...rewrites.engine.driver import RuleSet
 from ...rewrites.lower_prng import LOWER_PRNG
-from ...targets import Feature, Target
+from ...rewrites.optimize.split import HIGH_WORDS
+from ...rewrites.optimize.steps import IN_WORDS
 from ..arguments import slots_of
-from ..machine import Kernel
+from ..lower.converts import conversion_rules
+from ..lower.division import division_rules
+from ..lower.float_functions import function_rules
+from ..lower.merge import merge_accesses
+from ..lower.narrow_floats import narrow_six_bit_blocks
+from ..lower.pairing import pair_operations
+from ..machine import MachineKernel
 from . import bits, floats, integers, leaves, matrix, memory, packed, truth, wide  # noqa: F401  (they register their handlers)
-from .converts import conversion_rules
-from .division import division_rules
-from .float_functions import function_rules
-from .merge import merge_accesses
-from .narrow_floats import narrow_six_bit_blocks
-from .pairing import pair_operations
 from .selector import Selector
 from .waves import check_whole_waves, wave_rules
 
@@ -39,7 +39,7 @@ def check_operations(body: Body, allow_registers: bool = False) -> None:
             raise UnsupportedError(message, body.place(expr))
 
 
-def select_into(kernel: Kernel, body: Body) -> Selector:
+def select_into(kernel: MachineKernel, body: Body) -> Selector:
     """Appends the instructions of a body, optimised or not, that reads its arguments by `load_kernarg`."""
     check_whole_waves(body, kernel.target)
     narrow_six_bit_blocks(body, kernel.target)
@@ -53,8 +53,8 @@ def select_into(kernel: Kernel, body: Body) -> Selector:
     return selector
 
 
-def select_kernel(body: Body, target: Target) -> Kernel:
+def select_kernel(body: Body, target: Target) -> MachineKernel:
     assert body.kernel is not None
-    kernel = Kernel(body.kernel.name, target, body.kernel.workgroup_size, slots_of(body.kernel))
+    kernel = MachineKernel(body.kernel.name, target, body.kernel.workgroup_size, slots_of(body.kernel))
     select_into(kernel, body)
     return kernel

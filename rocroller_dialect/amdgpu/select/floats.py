@@ -7,14 +7,14 @@ in a `v_fma_mix*`. Uniform values stay on the scalar unit where it has floats.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...datatypes import F16, F32, F64, I1, SI8, UI8
+from ...core.datatypes import F16, F32, F64, I1, SI8, UI8
+from ...core.targets import Feature
 from ...graph.expr import Expr, bare, number
-from ...targets import Feature
-from ..constants import inline_name, literal
+from ..isa.constants import inline_name, literal
+from ..isa.opcodes import OPCODES, Trait, available, cycles
+from ..lower.narrow_floats import LOW_BITS
 from ..machine import ABS, NEG, Modified, Modifier, Register, sign_extended
-from ..opcodes import OPCODES, Trait, available, cycles
 from .integers import FIELD_NAMES, binary, extract
-from .narrow_floats import LOW_BITS
 from .selector import Selector, Value, Word, selects
 from .truth import mask_from_scc, wants_scc
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from ...datatypes import I1, Kind
+from ...core.datatypes import I1, Kind
+from ...core.targets import Feature
 from ...graph.expr import Expr, bare
-from ...optimize.costs import short_factors
-from ...targets import Feature
+from ...rewrites.optimize.sums.costs import short_factors
+from ..isa.opcodes import OPCODES, Trait
 from ..machine import VGPR, Modified, Register, sign_extended
-from ..opcodes import OPCODES, Trait
 from .permute import permutation_choices
 from .selector import Choice, Selector, Value, Word, locate, selects
 

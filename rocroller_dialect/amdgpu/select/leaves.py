@@ -1,10 +1,10 @@
 """Ids, arguments and registers."""
 
-from ...datatypes import I1
-from ...errors import Error, UnsupportedError
+from ...core.datatypes import I1
+from ...core.errors import Error, UnsupportedError
 from ...graph.expr import Expr
+from ..isa.syntax import parse_register
 from ..machine import SGPR
-from ..syntax import parse_register
 from .selector import Selector, Value, selects
 from .truth import mask_from_scc
 

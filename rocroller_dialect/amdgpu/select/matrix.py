@@ -1,9 +1,9 @@
 """Selects matrix products: MFMA and WMMA."""
 
-from ...datatypes import BF6, BF8, BF8_FNUZ, FP4, FP6, FP8, FP8_FNUZ, SI8, SI32, UI8, Type
+from ...core.datatypes import BF6, BF8, BF8_FNUZ, FP4, FP6, FP8, FP8_FNUZ, SI8, SI32, UI8, Type
+from ...core.matrices import Product, find_product
+from ...core.targets import Feature
 from ...graph.expr import Expr
-from ...matrices import Product, find_product
-from ...targets import Feature
 from ..machine import VGPR, Modifier
 from .selector import Selector, Value, selects
 

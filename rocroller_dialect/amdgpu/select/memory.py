@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...datatypes import Type
+from ...core.datatypes import Type
 from ...graph.expr import TRUE, Expr, bare
+from ..isa.opcodes import dwords
 from ..machine import VGPR, Register
-from ..opcodes import dwords
 from .bits import Piece, bits_of, pack
 from .selector import Selector, Value, Word, selects
 

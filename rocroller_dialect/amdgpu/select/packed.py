@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...datatypes import F32
+from ...core.datatypes import F32
 from ...graph.expr import Expr, bare
 from ..machine import ABS, SGPR, VGPR, Modifier, Register
 from .floats import half, unsigned

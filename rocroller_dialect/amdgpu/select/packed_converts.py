@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ...datatypes import F16, F32, UI16, UI32, vector
+from ...core.datatypes import F16, F32, UI16, UI32, vector
+from ...core.operators import Level
+from ...core.semantics.floats import encode
+from ...core.targets import Feature, Target
 from ...graph.expr import Expr, bare, concatenate, constant
-from ...operators import Level
-from ...semantics.floats import encode
-from ...targets import Feature, Target
-from ..opcodes import OPCODES, Trait
+from ..isa.opcodes import OPCODES, Trait
 from .floats import EXTREMES, MIXABLE
 from .selector import instruction, locate, word_at
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...datatypes import UI32
+from ...core.datatypes import UI32
 from ...graph.expr import Expr, bare
 from .selector import Choice
 

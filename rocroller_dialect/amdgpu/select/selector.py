@@ -9,16 +9,16 @@ A value narrower than 32 bits has junk above it, unless `extension` says otherwi
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from ...datatypes import I1, UI32, Kind, Type, integer, vector
-from ...errors import Error, UnsupportedError
+from ...core.datatypes import I1, UI32, Kind, Type, integer, vector
+from ...core.errors import Error, UnsupportedError
+from ...core.operators import Level
+from ...core.targets import Feature
 from ...graph.body import Body
 from ...graph.expr import TRUE, Expr, bare, is_copy, node
-from ...operators import Level
-from ...targets import Feature
-from ..constants import inline_name
-from ..machine import SGPR, VGPR, Kernel, Modified, Modifier, Register
-from ..opcodes import OPCODES, Trait, Unit
-from .aliases import alias_classes
+from ..isa.constants import inline_name
+from ..isa.opcodes import OPCODES, Trait, Unit
+from ..lower.aliases import alias_classes
+from ..machine import SGPR, VGPR, MachineKernel, Modified, Modifier, Register
 
 Word = Register | int
 Value = Word | tuple[Word, ...]
@@ -101,7 +101,7 @@ class Choice(NamedTuple):
 
 
 class Selector:
-    def __init__(self, body: Body, kernel: Kernel) -> None:
+    def __init__(self, body: Body, kernel: MachineKernel) -> None:
         self.body, self.kernel, self.target = body, kernel, kernel.target
         self.emit, self.emit_all = kernel.emit, kernel.emit_all
         self.order = [expr for expr in body.schedule() if expr.op != "command_arg"]

@@ -1,8 +1,8 @@
 """Comparisons of integers, logic on lane masks, and `select`."""
 
-from ...datatypes import I1
+from ...core.datatypes import I1
+from ...core.operators import Level
 from ...graph.expr import Expr, bare, definition
-from ...operators import Level
 from ..machine import Register
 from .selector import Choice, Selector, Value, Word, selects
 

@@ -3,16 +3,16 @@
 import math
 from functools import cache, partial
 
-from ...datatypes import BF16, F16, F32, I1, SI32, UI32, Type, integer
-from ...errors import Error
+from ...core.datatypes import BF16, F16, F32, I1, SI32, UI32, Type, integer
+from ...core.errors import Error
+from ...core.operators import ACROSS_LANES, Level
+from ...core.targets import Feature, Target
 from ...graph.body import Body
 from ...graph.expr import Expr, bare, concatenate, constant
-from ...operators import ACROSS_LANES, Level
-from ...rewrites.driver import RuleSet
-from ...rewrites.rule import Rewrite, rewrite
-from ...targets import Feature, Target
+from ...rewrites.engine.driver import RuleSet
+from ...rewrites.engine.rule import Rewrite, rewrite
+from ..lower.float_functions import quieted
 from ..machine import Modifier, Register
-from .float_functions import quieted
 from .integers import binary
 from .selector import Selector, Value, Word, instruction, selects
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from ...core.targets import Feature
 from ...graph.expr import Expr, bare
-from ...optimize.costs import short_factors, word_sign
-from ...targets import Feature
+from ...rewrites.optimize.sums.costs import short_factors, word_sign
+from ..isa.opcodes import cycles
 from ..machine import Register
-from ..opcodes import cycles
 from .integers import binary, extended
 from .selector import Choice, Selector, Value, Word, selects
 

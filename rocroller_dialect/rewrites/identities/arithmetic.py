@@ -1,8 +1,7 @@
 """Identities of integer sums, products, quotients and shifts."""
 
-from ...datatypes import INTEGERS
-from ..rule import Rule
-from ..terms import (
+from ...core.datatypes import INTEGERS
+from ..engine.notation import (
     MAX,
     MIN,
     SIGNED,
@@ -27,6 +26,7 @@ from ..terms import (
     y,
     z,
 )
+from ..engine.rule import Rule
 
 MUL_ZERO = Rule("mul-zero", x * 0, 0)
 MUL_ONE = Rule("mul-one", x * 1, x)

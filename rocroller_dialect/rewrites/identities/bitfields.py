@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from ...datatypes import BUFFER, Type
+from ...core.datatypes import BUFFER, Type
 from ...graph.expr import Expr
-from ..rule import Rule
-from ..terms import (
+from ..engine.notation import (
     SIGNED,
     WORDS,
     Number,
@@ -35,6 +34,7 @@ from ..terms import (
     value,
     x,
 )
+from ..engine.rule import Rule
 
 HOLDERS = (*WORDS, BUFFER)
 """The types that have bit fields."""

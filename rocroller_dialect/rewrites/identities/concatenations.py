@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
-from ...datatypes import integer
+from ...core.datatypes import integer
 from ...graph.expr import Expr, concatenate
-from ..rule import rewrite
+from ..engine.rule import rewrite
 
 
 def _touched(whole: Expr, offset: int, width: int) -> tuple[list[Expr], int]:

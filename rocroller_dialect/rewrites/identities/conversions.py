@@ -1,22 +1,8 @@
 """Chains of `convert` and `reinterpret`."""
 
-from ...datatypes import I1
-from ..rule import Rule
-from ..terms import (
-    ANY,
-    LOGICAL,
-    WORDS,
-    T,
-    U,
-    V,
-    bits,
-    concatenate,
-    convert,
-    greatest,
-    least,
-    reinterpret,
-    x,
-)
+from ...core.datatypes import I1
+from ..engine.notation import ANY, LOGICAL, WORDS, T, U, V, bits, concatenate, convert, greatest, least, reinterpret, x
+from ..engine.rule import Rule
 
 _INTEGERS = {T: LOGICAL, U: WORDS, V: WORDS}
 _SIZED = {T: WORDS, U: WORDS, V: WORDS}

@@ -1,8 +1,8 @@
 """The few identities that IEEE 754 leaves: they hold for infinities, NaNs and both zeros."""
 
-from ...datatypes import BF16, F16, F32, F64
+from ...core.datatypes import BF16, F16, F32, F64
 from ...graph.expr import Expr, number
-from ..rule import rewrite
+from ..engine.rule import rewrite
 from .logic import MIRRORED
 
 _NEUTRAL = {"mul": 1.0, "div": 1.0, "sub": 0.0, "add": -0.0}

@@ -1,8 +1,7 @@
 """Identities of bitwise and logical operators, comparisons and `select`."""
 
-from ...datatypes import I1, INTEGERS
-from ..rule import Rule
-from ..terms import (
+from ...core.datatypes import I1, INTEGERS
+from ..engine.notation import (
     ANY,
     LOGICAL,
     MAX,
@@ -25,6 +24,7 @@ from ..terms import (
     z,
     zeros,
 )
+from ..engine.rule import Rule
 
 _not_x, _not_y, _both, _either = ~x, ~y, x & y, x | y
 _BITWISE = [

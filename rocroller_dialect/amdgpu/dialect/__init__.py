@@ -1,0 +1,1 @@
+"""The `rrgpu` dialect, and the way between it and the machine IR."""

@@ -1,0 +1,1 @@
+"""What allocated code still needs: waits and wait states."""

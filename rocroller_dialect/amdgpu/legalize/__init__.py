@@ -1,0 +1,1 @@
+"""Makes selected instructions encodable, and drops those that are not needed."""

@@ -1,0 +1,1 @@
+"""Rewrites a graph into operations that the machine has."""

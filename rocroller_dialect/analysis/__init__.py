@@ -1,1 +1,0 @@
-"""What can be known about values without running the kernel."""

@@ -1,0 +1,1 @@
+"""Checking with no GPU: the evaluator, the simulator, their comparison, and proofs."""

@@ -1,0 +1,45 @@
+"""The instructions, a family a module. Each module's `DECODERS` maps mnemonics to what decodes them."""
+
+from functools import lru_cache
+
+from ....core.errors import Error
+from ..decoder import Decoder, Instruction
+from ..program import Target
+from ..syntax import parse_instruction
+from . import access, compare, control, crosslane, floats, integer, matrix, narrow, packed, scalar, vector
+from .spellings import common_spelling
+
+_ROWS = integer.ROWS | floats.ROWS | compare.ROWS
+_DECODERS = {
+    **{name: row.decode for name, row in _ROWS.items()},
+    **access.DECODERS,
+    **control.DECODERS,
+    **crosslane.DECODERS,
+    **matrix.DECODERS,
+    **narrow.DECODERS,
+    **packed.DECODERS,
+    **scalar.DECODERS,
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def decode(text: str, target: Target, flushes_f32: bool) -> Instruction:
+    """The instruction on one line."""
+    if text.startswith("."):
+        raise Error(f"the wave runs into the directive {text}")
+    decoders = [
+        Decoder(common_spelling(statement.mnemonic, target.is_gfx12), statement, target, flushes_f32)
+        for statement in parse_instruction(text)
+    ]
+    for decoder in decoders:
+        if decoder.name not in (_DECODERS if len(decoders) == 1 else _ROWS):
+            raise Error(f"the simulator does not know the instruction {decoder.statement.mnemonic}")
+    first, *others = decoders
+    if others:
+        first.instruction.execute = vector.decode_pair(_ROWS, first, others[0])
+    else:
+        first.instruction.execute = _DECODERS[first.name](first)
+    for decoder in decoders:
+        if decoder.unused_modifiers:
+            raise Error(f"the simulator does not know '{min(decoder.unused_modifiers)}' on this instruction")
+    return first.instruction

@@ -1,0 +1,192 @@
+"""Runs a kernel over a grid, a wave at a time."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.errors import Error
+from .checks import counters, gfx9, gfx12
+from .decoder import Instruction
+from .descriptor import Descriptor
+from .fault import Fault, Triple
+from .instructions import decode
+from .memory import Memory
+from .program import Program
+from .registers import lowest_name
+from .wave import Wave
+
+MOST_REPEATED_STEPS = 200_000
+"""How many more instructions a wave may execute than the program holds."""
+MOST_STEPS = 100_000_000
+"""How many instructions a launch may execute, if every wave is as long as its longest so far."""
+_STEPS_TO_START_A_WAVE = 20
+_MOST_WORKITEMS = 1024
+
+
+class Step(NamedTuple):
+    """An executed instruction: its line and text, and the limit that it awaits of each counter."""
+
+    line: int
+    text: str
+    awaits: dict[str, int]
+
+
+@dataclass
+class Statistics:
+    """What a launch executed. `paths` has each different sequence of instructions that a wave ran."""
+
+    waves: int = 0
+    instructions: int = 0
+    paths: list[list[Step]] = field(default_factory=list)
+
+
+def simulate(
+    program: Program,
+    kernel_name: str,
+    workgroups: Sequence[int],
+    kernarg: bytes,
+    memory: Memory,
+    workgroup_size: Sequence[int] | None = None,
+    *,
+    check_hazards: bool = True,
+    preload: bool = True,
+) -> Statistics:
+    """Runs a kernel on `memory`, or raises a `Fault`.
+
+    `workgroup_size` defaults to the metadata's. `preload=False` acts as firmware that ignores a
+    descriptor's request to preload arguments.
+    """
+    grid = _triple("workgroups", workgroups)
+    size = _triple("workgroup_size", workgroup_size or program.workgroup_size(kernel_name))
+    if not 1 <= math.prod(size) <= _MOST_WORKITEMS:
+        raise Error(f"a workgroup holds 1 to {_MOST_WORKITEMS} work-items, not {math.prod(size)}")
+    launch = _Launch(program, kernel_name, bytes(kernarg), memory, check_hazards, preload)
+    with np.errstate(all="ignore"):
+        return launch.run(grid, size)
+
+
+def _triple(name: str, counts: Sequence[int]) -> Triple:
+    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and n >= 0 for n in counts):
+        raise Error(f"{name} must be one to three counts")
+    x, y, z, *_ = (*map(int, counts), 1, 1)
+    return x, y, z
+
+
+class _Launch:
+    def __init__(
+        self, program: Program, name: str, kernarg: bytes, memory: Memory, check_hazards: bool, preload: bool
+    ) -> None:
+        self.program = program
+        self.kernel = program.kernel(name)
+        self.descriptor = Descriptor(program, self.kernel)
+        if len(kernarg) < self.descriptor.kernarg_size:
+            needed = self.descriptor.kernarg_size
+            raise Fault(f"'{name}' takes {needed} kernarg bytes, but got {len(kernarg)}", self.kernel.place)
+        self.memory = memory
+        self.kernarg_address = memory.begin_launch(kernarg)
+        self.check_hazards = check_hazards
+        self.preload = preload and self.descriptor.preload_length > 0
+        self.entry = self._entry()
+        self.decoded: dict[int, Instruction] = {}
+
+    def _entry(self) -> int:
+        """Firmware that preloads arguments skips the first 256 bytes, which load them otherwise."""
+        entry = self.program.labels[self.kernel.name]
+        if not self.preload:
+            return entry
+        for start in self.program.page_starts:
+            if start > entry:
+                return start
+        raise Fault("a kernel that preloads arguments needs .p2align 8 after its prologue", self.kernel.place)
+
+    def run(self, grid: Triple, size: Triple) -> Statistics:
+        lanes, workitems = self.program.target.lanes, range(math.prod(size))
+        waves = [workitems[first : first + lanes] for first in workitems[::lanes]]
+        wave_count = math.prod(grid) * len(waves)
+        statistics = Statistics(wave_count)
+        checked: set[tuple[int, ...]] = set()
+        self._check_length(wave_count, 0)
+        for z, y, x in itertools.product(*map(range, reversed(grid))) if wave_count else ():
+            for members in waves:
+                path = self._run_wave((x, y, z), members, size)
+                statistics.instructions += len(path)
+                # Waits and hazards depend on nothing but the path, which most waves share.
+                if path not in checked:
+                    checked.add(path)
+                    self._check_path(path, (x, y, z))
+                    self._check_length(wave_count, len(path))
+                    statistics.paths.append([self._step(index) for index in path])
+        return statistics
+
+    def _step(self, index: int) -> Step:
+        text, place = self.program.code[index]
+        return Step(place.line, text, dict(self.decoded[index].awaits))
+
+    def _check_length(self, wave_count: int, steps: int) -> None:
+        if wave_count * (steps + _STEPS_TO_START_A_WAVE) > MOST_STEPS:
+            raise Fault(f"{wave_count} waves would pass the simulator's limit of {MOST_STEPS} steps a launch")
+
+    def _run_wave(self, workgroup: Triple, members: range, size: Triple) -> tuple[int, ...]:
+        wave = Wave(self.program.target.lanes, len(members), self.memory)
+        path: list[int] = []
+        try:
+            self.descriptor.set_arguments(wave, self.kernarg_address, self.preload)
+            self.descriptor.set_ids(wave, workgroup, members, size)
+            self._execute(wave, path)
+        except Error as error:
+            fault = error if isinstance(error, Fault) else Fault(error.message)
+            fault.workgroup = workgroup
+            if fault.lane is not None:
+                x, y, z = map(int, np.unravel_index(members[fault.lane % len(members)], size, order="F"))
+                fault.workitem = x, y, z
+            raise fault.at(self.program.code[path[-1]].place if path else self.kernel.place) from None
+        return tuple(path)
+
+    def _execute(self, wave: Wave, path: list[int]) -> None:
+        """Runs to `s_endpgm`, adding the index of each instruction to `path` before it runs."""
+        index, decoded, end = self.entry, self.decoded, len(self.program.code)
+        for _ in range(end + MOST_REPEATED_STEPS):
+            if index == end:
+                raise Fault("the wave runs past the end of the code")
+            path.append(index)
+            instruction = decoded.get(index) or self._decode(index)
+            if not instruction.execute(wave):
+                index += 1
+            elif instruction.label is None:
+                return
+            else:
+                index = self.program.labels[instruction.label]
+        raise Fault(f"the wave passes the simulator's limit of {MOST_REPEATED_STEPS} repeated steps")
+
+    def _decode(self, index: int) -> Instruction:
+        instruction = decode(self.program.code[index].text, self.program.target, self.descriptor.flushes_f32)
+        if outside := (instruction.reads | instruction.writes) & self.descriptor.unallocated:
+            raise Fault(f"{lowest_name(outside)} is beyond the registers that the descriptor allocates")
+        if instruction.label is not None and instruction.label not in self.program.labels:
+            raise Fault(f"there is no label '{instruction.label}'")
+        self.decoded[index] = instruction
+        return instruction
+
+    def _check_path(self, path: tuple[int, ...], workgroup: Triple) -> None:
+        for position, message in self._violations([self.decoded[index] for index in path]):
+            fault = Fault(message, self.program.code[path[position]].place)
+            fault.workgroup = workgroup
+            raise fault
+
+    def _violations(self, path: list[Instruction]) -> Iterator[tuple[int, str]]:
+        target = self.program.target
+        yield from counters.unawaited_loads(path, target)
+        if not self.check_hazards:
+            return
+        if target.is_gfx12:
+            yield from gfx12.missing_alu_waits(path)
+            yield from gfx12.missing_separators(path)
+        else:
+            yield from gfx9.missing_wait_states(path, target)
+            yield from gfx9.unsafe_replays(path, target)
+        if target.name == "gfx90a":
+            yield from gfx9.shifts_by_last_register(path, self.descriptor.last_vgpr)

@@ -1,0 +1,1 @@
+"""The calls that compile, and what they give."""

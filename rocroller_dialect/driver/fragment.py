@@ -1,0 +1,254 @@
+"""Fragments: a function over registers, compiled to bare instructions for pasting into other assembly."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.utils.target import Target as Output
+
+from ..amdgpu import machine
+from ..amdgpu.arguments import slots_of
+from ..amdgpu.assembly import comment_lines, print_instructions
+from ..amdgpu.isa.opcodes import Trait, Unit
+from ..amdgpu.isa.syntax import parse_register, register_name
+from ..amdgpu.legalize.operands import alignment
+from ..amdgpu.machine import KERNARG, LIVE_IN, LIVE_OUT, SGPR, TUPLE, VCC, File, Instruction, Register
+from ..amdgpu.select.conversion import select_into
+from ..amdgpu.select.selector import Selector, selects
+from ..amdgpu.stages import finish
+from ..core.datatypes import I1, SI32, UI32
+from ..core.errors import Error, Place, UnsupportedError
+from ..core.operators import Level
+from ..core.targets import Target, find_target
+from ..graph.body import LARGEST_WORKGROUP, Body, Launch
+from ..graph.expr import Expr
+from ..graph.infix import infix
+from ..graph.lift import Lifter, find_function
+from ..ops.parsing import as_module
+from ..ops.places import place_of
+from ..rewrites.optimize.steps import optimize
+from .compiled import CompiledKernel
+from .host.packer import Arguments
+
+_NEEDS_A_KERNEL = ("workitem_id", "workgroup_id", "workgroups", "kernel_arg", "load_kernarg", "define_arg")
+
+_Place = tuple[File, int]
+"""One physical register."""
+
+
+class Fragment:
+    """Instructions with no labels, and what the code around them must know."""
+
+    def __init__(self, assembly: str, clobbers: Iterable[str], launch: Launch, arguments: dict[str, str]) -> None:
+        self.assembly = assembly
+        self.clobbers = tuple(clobbers)
+        """What it overwrites beside its results: free registers one by one, `vcc` and `scc`."""
+        self.arguments = arguments
+        """With no kernarg pointer, the SGPRs in which the caller must put each kernel argument."""
+        self.offsets = dict(sorted(launch.offsets.items(), key=lambda item: item[1]))
+        """Where each kernel argument lies in what `pack` gives."""
+        self.definitions = {name: infix(launch.arguments[name]) for name in self.offsets}
+        """What the host computes for each kernel argument."""
+        self.kernarg_size = launch.kernarg_size
+        self._host = CompiledKernel(launch)
+
+    def pack(self, args: Arguments) -> bytes:
+        """The `kernarg_size` bytes of its kernel arguments, which belong at its `kernarg_offset`."""
+        return self._host.pack(args)
+
+
+def compile_fragment(
+    source: str | ModuleOp,
+    function: str,
+    target: str,
+    *,
+    results: Sequence[str],
+    free: Sequence[str] = (),
+    kernarg: str | None = None,
+    kernarg_offset: int = 0,
+) -> Fragment:
+    """Compiles `func.func @function`, whose leaves are `rrexpr.register`s and command arguments.
+
+    Its values go to the registers that `results` names, and it may overwrite those that `free` lists.
+    What the host computes is loaded from `kernarg_offset` bytes after the pointer in the SGPRs `kernarg`.
+    With no such pointer it is expected in some of the free SGPRs, which the fragment's `arguments` names.
+    """
+    gpu = find_target(target)
+    outputs, scratch = _registers("results", results, gpu), _registers("free", free, gpu)
+    pointer = None if kernarg is None else _kernarg_pointer(kernarg, gpu)
+    body = _lift(as_module(source), function)
+    launch = body.kernel
+    assert launch is not None
+    inputs = [parse_register(expr.attrs[0]) for expr in body.notes if expr.op == "register"]
+    _check_apart(outputs, scratch, [register for register in (*inputs, pointer) if register], launch.place)
+    _fit_results(body, outputs, gpu)
+    optimize(body, gpu)
+
+    last_offset = gpu.scalar_offsets.stop - launch.kernarg_size
+    if type(kernarg_offset) is not int or kernarg_offset not in range(0, last_offset, 4):
+        raise Error(f"kernarg_offset must be a multiple of 4 from 0 to below {last_offset}, not {kernarg_offset!r}")
+    kernel = machine.MachineKernel(function, gpu, launch.workgroup_size, slots_of(launch), place=launch.place)
+    _deliver(select_into(kernel, body), outputs)
+    spare = {place: None for register in scratch for place in _places(register)}
+    for register in outputs:
+        for place in _places(register):
+            spare.pop(place, None)
+    arguments = _pass_in_registers(kernel, spare) if pointer is None else {}
+    writable = sorted([*spare, *(place for register in outputs for place in _places(register))])
+    usable = {file: [number for other, number in writable if other is file] for file in File}
+    kernel.surroundings = machine.Surroundings(usable, None if pointer is None else pointer.first, kernarg_offset)
+    finish(kernel)
+    return Fragment(print_instructions(kernel).text, _clobbers(kernel, spare), launch, arguments)
+
+
+def _places(register: Register) -> list[_Place]:
+    return [(register.file, register.first + word) for word in range(register.width)]
+
+
+def _registers(what: str, names: Sequence[str], target: Target) -> list[Register]:
+    if isinstance(names, str) or not isinstance(names, Sequence):
+        raise Error(f"{what} must be a list of registers such as ['v4', 's[8:9]'], not {names!r}")
+    registers = []
+    for name in names:
+        register = parse_register(name) if isinstance(name, str) else None
+        if register is None or (register.file is SGPR and register.first + register.width > target.sgprs):
+            raise Error(f"{name!r} in {what} is not a register of {target.name} such as v4 or s[8:9]")
+        registers.append(register)
+    return registers
+
+
+def _kernarg_pointer(name: str, target: Target) -> Register:
+    [pointer] = _registers("kernarg", [name], target)
+    if pointer.file is not SGPR or pointer.width != 2 or pointer.first % 2:
+        raise Error(f"kernarg must be an aligned pair of SGPRs such as s[0:1], not {name}")
+    return pointer
+
+
+def _lift(module: ModuleOp, function: str) -> Body:
+    if not isinstance(function, str):
+        raise Error(f"a fragment is chosen by the name of a func.func, not by {function!r}")
+    block = find_function(module, function)
+    place = place_of(block.parent_op())
+    if block.args:
+        raise Error(f"@{function} has parameters; a fragment reads rrexpr.register and rrexpr.command_arg", place)
+    body = Lifter(Launch(function, (LARGEST_WORKGROUP, 1, 1), place=place)).block(block)
+    for expr in body.nodes():
+        if expr.op in _NEEDS_A_KERNEL:
+            message = f"rrexpr.{expr.op} has no value in a fragment; use rrexpr.register or rrexpr.command_arg"
+            raise UnsupportedError(message, body.place(expr))
+        if expr.op == "foreign" and expr.attrs[0].name != "func.return":
+            message = f"{expr.attrs[0].name} cannot be compiled: a fragment may hold only rrexpr operations"
+            raise UnsupportedError(message, body.place(expr))
+    return body
+
+
+def _check_apart(outputs: list[Register], free: list[Register], inputs: list[Register], place: Place | None) -> None:
+    kept = {word for register in inputs for word in _places(register)}
+    for what, registers in (("a result", outputs), ("free", free)):
+        for file, number in (word for register in registers for word in _places(register) if word in kept):
+            raise Error(f"{file}{number} cannot be {what}: it is an input, and a fragment keeps its inputs", place)
+    written = [word for register in outputs for word in _places(register)]
+    if len(set(written)) < len(written):
+        raise Error("the results overlap each other", place)
+
+
+def _fit_results(body: Body, outputs: list[Register], target: Target) -> None:
+    """Makes the `func.return` read one value for each output, as wide as its registers."""
+    root = body.roots[-1]
+    op, used, _ = root.attrs
+    by_value = dict(zip(used, root.args))
+    if len(op.operands) != len(outputs):
+        raise Error(
+            f"results names {len(outputs)} registers, but {len(op.operands)} values are returned", body.place(root)
+        )
+    values = []
+    for value, register in zip(map(by_value.__getitem__, op.operands), outputs):
+        t, name = value.type, register_name(register)
+        is_mask = t is I1 and register.file is SGPR
+        words = target.mask_words if is_mask else t.words
+        if register.width != words:
+            raise Error(f"{name} cannot hold {t} on {target.name}: that takes {words} registers", body.place(root))
+        if register.file is SGPR and value.level > Level.UNIFORM and not is_mask:
+            advice = "put it in VGPRs, or promise that it does not with rrexpr.to_scalar"
+            raise Error(f"the value for {name} differs between lanes; {advice}", body.place(value))
+        is_narrow = t.is_integer and t.bits < 32 and not is_mask
+        values.append(value.convert(SI32 if t.is_signed else UI32) if is_narrow else value)
+    body.replace({root: root.with_args(values)})
+
+
+@selects("any", "foreign")
+def _return(selector: Selector, root: Expr) -> None:
+    """The `func.return` is no instruction: `_deliver` moves its values."""
+
+
+def _deliver(selector: Selector, outputs: list[Register]) -> None:
+    kernel = selector.kernel
+    for value, register in zip(selector.body.roots[-1].args, outputs):
+        kernel.instructions.append(Instruction(TUPLE, [register], list(selector.words(value)), place=kernel.place))
+    kernel.instructions.append(Instruction(LIVE_OUT, [], list(outputs), place=kernel.place))
+
+
+def _pass_in_registers(kernel: machine.MachineKernel, spare: dict[_Place, None]) -> dict[str, str]:
+    """Gives each kernel argument SGPRs of its own, which are no longer spare."""
+    homes: dict[int, Register] = {}
+    slots = sorted(kernel.slots, key=lambda slot: slot.offset)
+    for slot in slots:
+        width = (slot.size + 3) // 4
+        candidates = (Register(SGPR, width, number) for number in range(kernel.target.sgprs))
+        for home in candidates:
+            if home.first % alignment(home, kernel.target) == 0 and all(place in spare for place in _places(home)):
+                break
+        else:
+            advice = "list more of them, or give a kernarg pointer"
+            raise Error(f"the free SGPRs cannot hold the argument '{slot.name}'; {advice}", kernel.place)
+        homes[slot.offset] = home
+        for place in _places(home):
+            del spare[place]
+    for read in kernel.instructions:
+        if read.opcode is KERNARG:
+            read.results[0].number = homes[read.number("offset")].number
+            read.opcode, read.modifiers = LIVE_IN, {}
+    return {slot.name: register_name(homes[slot.offset]) for slot in slots}
+
+
+def _clobbers(kernel: machine.MachineKernel, spare: Iterable[_Place]) -> Iterator[str]:
+    code = [instruction for instruction in kernel.instructions if instruction.opcode.unit is not Unit.PSEUDO]
+    written = {place for instruction in code for result in instruction.results for place in _places(result)}
+    yield from (f"{file}{number}" for file, number in sorted(written.intersection(spare)))
+    if (SGPR, VCC) in written:
+        yield "vcc"
+    if any(instruction.opcode.has(Trait.WRITES_SCC) for instruction in code):
+        yield "scc"
+
+
+@dataclass(frozen=True)
+class FragmentOutput(Output):
+    """The bare instructions of one function, after comments on what they need and overwrite."""
+
+    name = "amdgpu-fragment"
+
+    function: str
+    target: str
+    results: tuple[str, ...] = ()
+    free: tuple[str, ...] = ()
+    kernarg: str | None = None
+    kernarg_offset: int = 0
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        fragment = compile_fragment(
+            module,
+            self.function,
+            self.target,
+            results=self.results,
+            free=self.free,
+            kernarg=self.kernarg,
+            kernarg_offset=self.kernarg_offset,
+        )
+        notes = [f"clobbers: {', '.join(fragment.clobbers) or 'nothing'}"]
+        for name, offset in fragment.offsets.items():
+            home = fragment.arguments.get(name) or f"kernarg offset {self.kernarg_offset + offset}"
+            notes.append(f"needs in {home}: {fragment.definitions[name]}")
+        output.writelines(f"{line}\n" for note in notes for line in comment_lines(note))
+        output.write(fragment.assembly)

@@ -1,0 +1,1 @@
+"""Ways in and out: upstream MLIR, rocRoller's YAML and Graphviz."""

@@ -1,0 +1,79 @@
+"""`convert-arith-to-rrexpr`."""
+
+from xdsl.context import Context
+from xdsl.dialects import arith
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from ...graph.expr import Expr, constant, node, postorder
+from ...ops import OPERATIONS, ConstantOp
+from ...ops.types import from_xdsl, to_xdsl
+from .arith_meanings import NAMES, constant_of, name_of, translate
+from .editing import Editor, blocks, sweep
+from .signless import carrier, cast_source, is_signless
+
+
+class ArithToRrexpr(ModulePass):
+    """Turns `arith`, `math` and `affine` arithmetic into `rrexpr`, and leaves in place what has no counterpart.
+
+    `index` has 64 bits. Where a converted value meets other code it is cast, by `rrexpr.reinterpret` for `i32` and
+    by `builtin.unrealized_conversion_cast` for other integers.
+    """
+
+    name = "convert-arith-to-rrexpr"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        scaffolding: dict[Operation, None] = {}
+        for block in blocks(op, into_kernels=True):
+            _Converter(block, scaffolding).run()
+        sweep(scaffolding)
+
+
+class _Converter(Editor):
+    def __init__(self, block: Block, scaffolding: dict[Operation, None]) -> None:
+        super().__init__(scaffolding)
+        self._operations = [op for op in block.ops if name_of(op) in NAMES and op.results]
+        self._written: dict[Expr, SSAValue] = {}
+        # Every change of sign stands between the rewrites and their patterns, so values start with the commoner one.
+        endings = [name_of(op)[-2:] for op in self._operations]
+        self._signed = endings.count("si") >= endings.count("ui")
+
+    def run(self) -> None:
+        for op in self._operations:
+            self.current = op
+            operands = [found for operand in op.operands if (found := self._read(operand))]
+            types = [t for result in op.results if (t := carrier(result.type, self._signed))]
+            complete = (len(operands), len(types)) == (len(op.operands), len(op.results))
+            if complete and (results := translate(op, operands, types)):
+                self.replace([self._write(result) for result in results])
+
+    def cast(self, value: SSAValue, t: Attribute) -> SSAValue:
+        ours = from_xdsl(t)
+        if ours is None or from_xdsl(value.type) in (ours, None):
+            return super().cast(value, t)
+        return self.temporary(OPERATIONS["reinterpret"].of([value], ours))
+
+    def _read(self, value: SSAValue) -> Expr | None:
+        """A leaf for an operand: a constant, or the `rrexpr` value behind it, or else the operand itself."""
+        t, op = carrier(value.type, self._signed), value.owner
+        if t is None:
+            return None
+        if (source := cast_source(value)) and not is_signless(source.type):
+            self.bypass(value)
+            return self._read(source)
+        if isinstance(op, ConstantOp):
+            return constant(op.attrs[0], t)
+        if isinstance(op, arith.ConstantOp) and (found := constant_of(op.value, t)):
+            self.bypass(value)
+            return found
+        return node("value", from_xdsl(value.type) or t, (), (value, 0)).reinterpret(t)
+
+    def _write(self, root: Expr) -> SSAValue:
+        for expr in postorder([root], self._written):
+            if expr.op == "value":
+                self._written[expr] = self.cast(expr.attrs[0], to_xdsl(expr.type))
+            else:
+                operands = [self._written[arg] for arg in expr.args]
+                self._written[expr] = self.insert(OPERATIONS[expr.op].of(operands, expr.type, expr.attrs))
+        return self._written[root]

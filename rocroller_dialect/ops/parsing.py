@@ -1,0 +1,221 @@
+"""Text to a verified module, with every way of failing turned into one short `Error`."""
+
+import io
+import re
+import struct
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+
+from xdsl.context import Context
+from xdsl.dialects import get_all_dialects
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
+from xdsl.ir import Block, Dialect, Operation, SSAValue
+from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
+from xdsl.parser import Parser, ParserState
+from xdsl.parser.affine_parser import AffineParser
+from xdsl.utils.exceptions import DiagnosticException, ParseError
+from xdsl.utils.lexer import Input, Span
+from xdsl.utils.mlir_lexer import MLIRToken, MLIRTokenKind
+
+from ..core.errors import Error, Place, shorten, suggest
+from ..core.files import LONGEST_INPUT
+from ..lazy import lazy
+from . import RREXPR, ExpressionOp, KernelOp
+from .attributes import text_of
+from .base import invalid
+from .lexer import Lexer
+from .lines import Line
+from .places import place_of, set_name, set_place
+
+DEEPEST_NESTING = 48
+"""Of regions."""
+
+_REWORDINGS = {
+    r"operand is used with type (.*), but has been .* with type (.*)": r"this is \2, but is used as \1",
+    r"Operation has (\d+) results, but was given (\d+) to bind.": r"this operation has \1 results, not \2",
+    r"Operation \S+ terminates block in .*": "its block must end in a terminator, such as func.return",
+    r"Could not parse entire input!": "expected an operation",
+    r" in block definition": "expected an operation or '}'",
+    r"(Exceeds the limit) .* integer string conversion.*": "this number is too long",
+    r"'utf-8' codec .*": "this string is not UTF-8",
+    r"bytes literal expected (.*)": r"expected a string in quotes \1",
+    r"expected suffix identifier .*": "expected a name",
+}
+"""The messages of xDSL's that speak of its own workings."""
+
+
+def _reworded(message: str) -> str:
+    message = shorten(message.removeprefix("Operation does not verify: ").partition("\n")[0], 2000)
+    for pattern, template in _REWORDINGS.items():
+        if found := re.fullmatch(pattern, message):
+            return found.expand(template)
+    return message[:1].lower() + message[1:] if message[1:2].islower() else message or "this cannot be read"
+
+
+class _AffineParser(AffineParser):
+    """Also reads a product or a quotient by a symbol, which MLIR allows."""
+
+    def _create_binop_expr(self, lhs: AffineExpr, rhs: AffineExpr, binop: MLIRToken) -> AffineExpr:
+        try:
+            return super()._create_binop_expr(lhs, rhs, binop)
+        except NotImplementedError:
+            return AffineBinaryOpExpr(next(k for k in AffineBinaryOpKind if k.get_token() == binop.text), lhs, rhs)
+
+
+class _Parser(Parser):
+    """Gives each operation its place."""
+
+    def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:
+        super().__init__(context, "", name)
+        self._name, self._first_line = name, first_line
+        self._lines = text.split("\n")
+        self._starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._open: list[int] = []
+        self._source = Input(text, name)
+
+    def place(self, position: int) -> Place:
+        line = bisect_right(self._starts, position) - 1
+        return Place(self._name, self._first_line + line, position - self._starts[line] + 1, self._lines[line])
+
+    def module(self, implicit: bool) -> ModuleOp:
+        try:
+            self._parser_state = ParserState(Lexer(self._source))
+            return ModuleOp([]) if self._current_token.kind is MLIRTokenKind.EOF else self.parse_module(implicit)
+        except ParseError as error:
+            raise self._explain(error) from None
+        except RecursionError:
+            raise Error("brackets are nested too deeply", self.place(self.pos)) from None
+        except (DiagnosticException, ValueError, TypeError, LookupError, ArithmeticError, AssertionError,
+                NotImplementedError, struct.error) as error:  # fmt: skip
+            # xDSL lets these escape from malformed literals, types and attributes.
+            raise Error(_reworded(str(error)), self.place(self._open[-1] if self._open else self.pos)) from None
+
+    def _explain(self, error: ParseError) -> Error:
+        position, message = error.span.start, error.msg
+        if message.startswith("values used but not defined"):
+            name, values = next(iter(self.forward_ssa_references.items()))
+            users = [use.operation for value in values.values() for use in value.uses]
+            return Error(f"%{name} is not defined", min(filter(None, map(place_of, users)), default=None))
+        # What is missing at the end of an operation is noticed only at the start of the next.
+        place = self.place(position)
+        if self._open and place.line > self.place(self._open[-1]).line and not place.text[: place.column - 1].strip():
+            start = self.place(self._open[-1])
+            if not start.text.rstrip().endswith("{"):
+                place = start._replace(column=len(start.text.rstrip()) + 1)
+        return Error(_reworded(message), place)
+
+    def parse_operation(self) -> Operation:
+        self._open.append(self.pos)
+        if len(self._open) > DEEPEST_NESTING:
+            self.raise_error(f"regions are nested more than {DEEPEST_NESTING} deep")
+        line = Line.at(self._source.content, self.pos)
+        if line and (op := line.repeat(self.ssa_values)):
+            if line.result:
+                self._register_ssa_definition(line.result, op.results, self._current_token.span)
+            self._resume_from(line.end)
+        else:
+            op = super().parse_operation()
+            if line and self.pos >= line.end:
+                line.remember(op)
+        start = self._open.pop()
+        if op.location is UNKNOWN_LOC:
+            set_place(op, self.place(start))
+        return op
+
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        super()._register_ssa_definition(name, values, span)
+        for value in values:
+            if value.name_hint and (value.name_hint[-1].isdigit() or not name.isascii()):
+                set_name(value, name)
+
+    def _parse_location(self) -> LocationAttr:
+        # MLIR prints the aliases of locations after their uses. The operation's place in this file serves instead.
+        token = self._current_token
+        if token.kind is MLIRTokenKind.HASH_IDENT and token.text not in self.attribute_aliases:
+            self._consume_token()
+            return UNKNOWN_LOC
+        return super()._parse_location()
+
+    def parse_affine_map(self) -> AffineMap:
+        return _AffineParser(self._parser_state).parse_affine_map()
+
+    def _get_op_by_name(self, name: str) -> type[Operation]:
+        if found := self.ctx.get_optional_op(name, dialect_stack=self._parser_state.dialect_stack):
+            return found
+        known = [op.name for op in (*self.ctx.loaded_ops, *RREXPR.operations)]
+        self.raise_error(f"unknown operation '{name}'{suggest(name, known)}", self._open[-1])
+
+
+_XDSL_DIALECTS = get_all_dialects()
+_OUR_DIALECTS = {
+    "rrexpr": lambda: RREXPR,
+    "rrgpu": lazy("amdgpu.dialect.ops", "RRGPU"),
+    **{name: lazy("formats.mlir.upstream", name.upper()) for name in ("affine", "arith", "gpu")},
+}
+
+
+def new_context(others: Mapping[str, Callable[[], Dialect]] = _XDSL_DIALECTS) -> Context:
+    """A context that loads our dialects and others as they are met."""
+    context = Context()
+    for name, factory in {**others, **_OUR_DIALECTS}.items():
+        context.register_dialect(name, factory)
+    return context
+
+
+def read(text: str, context: Context, name: str, first_line: int = 1, implicit_module: bool = True) -> ModuleOp:
+    """A module that is not yet verified."""
+    if len(text) > LONGEST_INPUT:
+        raise Error(f"{name} is longer than {LONGEST_INPUT >> 20} MiB")
+    text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+    return _Parser(context, text, name, first_line).module(implicit_module)
+
+
+def verify(module: Operation) -> None:
+    """xDSL's verifier, with the place of the offending operation and without a dump of the module."""
+    symbols: set[tuple[object, object]] = set()
+    finished: set[object] = set()
+    for op in module.walk(region_first=True):
+        if op.regions and (name := text_of(op.properties.get("sym_name"))):
+            if (op.parent, name) in symbols:
+                raise invalid(op, f"@{name} is defined twice")
+            symbols.add((op.parent, name))
+        finished.add(op)
+        if isinstance(op, ExpressionOp | KernelOp):
+            op.verify_()
+            _check_outer_operands(op, finished)
+            if op.next_op is not None or isinstance(op.parent_op(), KernelOp | ModuleOp):
+                continue
+        try:
+            op.verify(verify_nested_ops=False)
+        except Error as error:
+            raise Error(error.message, error.place or place_of(op)) from None
+        except Exception as error:  # Some of xDSL's verifiers raise `Exception` itself.
+            raise Error(f"{op.name}: {_reworded(str(error))}", place_of(op)) from None
+
+
+def _check_outer_operands(op: Operation, finished: set[object]) -> None:
+    """A value from another block must come from a region around `op`, and earlier if its block is around `op` too."""
+    for operand in op._operands:
+        owner = operand.owner
+        block = owner if isinstance(owner, Block) else owner.parent
+        if block is not op.parent and block is not None and block.parent is not None:
+            too_late = owner is not block and owner not in finished and block.is_ancestor(op)
+            if too_late or not block.parent.is_ancestor(op):
+                raise invalid(op, "uses a value that is not defined before it, in its region or one around it")
+
+
+def parse(text: str, name: str = "<input>") -> ModuleOp:
+    """A verified module. `name` is the file that messages speak of."""
+    if not isinstance(text, str):
+        raise Error(f"expected MLIR text, not {type(text).__name__}")
+    module = read(text, new_context(), name)
+    verify(module)
+    return module
+
+
+def as_module(source: str | ModuleOp) -> ModuleOp:
+    """Text parsed, or a caller's module verified. The caller's module is not copied."""
+    if not isinstance(source, ModuleOp):
+        return parse(source)
+    verify(source)
+    return source

@@ -1,0 +1,151 @@
+"""Work on floats that can be done exactly, and more cheaply, in integers or on the host."""
+
+import math
+
+from ...core.datatypes import BF16, F16, F32, F64, I1, SI32, UI64, Kind, Type
+from ...core.operators import Level
+from ...core.semantics.floats import FORMATS, decode, to_integer
+from ...core.targets import Target
+from ...graph.body import Body
+from ...graph.expr import Expr, constant, count_uses, number, select
+from ..identities.logic import MIRRORED
+
+
+def _number(expr: Expr) -> float:
+    """A constant's value. Anything else gives NaN."""
+    return math.nan if expr.value is None else decode(expr.value, expr.type)
+
+
+def _is_power_of_two(value: float) -> bool:
+    return abs(math.frexp(value)[0]) == 0.5
+
+
+def _bound(expr: Expr) -> float | None:
+    """The constant of a `min` or `max`, which therefore is never NaN."""
+    bound = _number(expr.args[1]) if expr.op in ("min", "max") else math.nan
+    return None if math.isnan(bound) else bound
+
+
+def _is_number(expr: Expr, numbers: set[Expr]) -> bool:
+    return not numbers.isdisjoint(expr.args) if expr.op in ("min", "max") else not math.isnan(_number(expr))
+
+
+def _exact_integer(expr: Expr, t: Type) -> Expr | None:
+    """The integer of which a float is the conversion, if `t` holds all its values."""
+    if expr.op != "convert" or expr.args[0].type.kind not in Kind.INT:
+        return None
+    whole = expr.args[0]
+    return whole.convert(SI32) if max(-whole.low, whole.high) <= min(2 << FORMATS[t].fraction_bits, 2**30) else None
+
+
+def _clamp_afterwards(expr: Expr, shared: set[Expr]) -> Expr:
+    """Conversion to an integer keeps order, so it may come before a `min` or `max`, unless that is to remove a NaN."""
+    (value,), t = expr.args, expr.type
+    clamps = []
+    while (bound := _bound(value)) is not None and value not in shared:
+        limit, pick = to_integer(bound, t), min if value.op == "min" else max
+        if _bound(value.args[0]) is None and pick(0, limit) != limit:
+            break
+        clamps.append((value.op, limit))
+        value = value.args[0]
+    result = value.convert(t)
+    if bound is not None:
+        result = result.assume(*((t.min, to_integer(bound, t)) if value.op == "min" else (to_integer(bound, t), t.max)))
+    for op, limit in reversed(clamps):
+        result = result.apply(op, limit)
+    return result
+
+
+def _compare_integers(expr: Expr) -> Expr | None:
+    """`n * 2^k` against a float that the host knows is `n` against a threshold that the host finds."""
+    (scaled, other), predicate, t = expr.args, expr.attrs[0], expr.args[0].type
+    if scaled.level <= Level.LAUNCH:
+        scaled, other, predicate = other, scaled, MIRRORED[predicate]
+    converted, scale = (scaled.args[0], _number(scaled.args[1])) if scaled.op == "mul" else (scaled, 1.0)
+    whole = _exact_integer(converted, t)
+    if whole is None or other.level > Level.LAUNCH or predicate in ("eq", "ne"):
+        return None
+    if not (_is_power_of_two(scale) and 2.0**-100 < scale <= 1):
+        return None
+    limit = other.convert(F64) * number(1 / scale, F64)
+    near = limit.convert(SI32).apply("max", whole.low).apply("min", whole.high)
+    # The least integer for which `lt` or `le` fails, and so `ge` or `gt` holds.
+    threshold = near + near.convert(F64).compare("lt" if predicate in ("lt", "ge") else "le", limit).convert(SI32)
+    is_below = predicate in ("lt", "le")
+    threshold = select(limit.compare("eq", limit), threshold, whole.low if is_below else whole.high + 1)
+    return whole.compare("lt" if is_below else "ge", threshold)
+
+
+def _divide_by_known(expr: Expr, target: Target) -> Expr | None:
+    (dividend, divisor), t = expr.args, expr.type
+    if _is_power_of_two(known := _number(divisor)) and _number(inverse := number(1 / known, t)) * known == 1:
+        return dividend * inverse
+    if t is not F32 or not target.has_fast_doubles or not divisor.level <= Level.LAUNCH < dividend.level:
+        return None
+    # This product is up to 6 units of its last place too large, and a quotient of two `f32` is either a tie or over
+    # 16 of them from one. So with 3 bits cleared it rounds as the quotient does.
+    product = dividend.convert(F64) * (number(1 + 2.0**-51, F64) / divisor.convert(F64))
+    return (product.reinterpret(UI64) & constant(~7, UI64)).reinterpret(F64).convert(F32)
+
+
+def _subtract_integers(expr: Expr, shared: set[Expr]) -> Expr | None:
+    a, b = (_exact_integer(arg, expr.type) for arg in expr.args)
+    if a is None or b is None or not shared.isdisjoint(expr.args):
+        return None
+    return (a - b).convert(expr.type)
+
+
+def _narrow_before_choosing(expr: Expr, shared: set[Expr]) -> Expr | None:
+    """Next to the arithmetic, a conversion to `f16` costs nothing."""
+    (choice,) = expr.args
+    if choice.op != "select" or choice in shared or all(side.value is None for side in choice.args[1:]):
+        return None
+    return select(choice.args[0], *(side.convert(F16, *expr.attrs) for side in choice.args[1:]))
+
+
+def _load_nan_instead(expr: Expr, shared: set[Expr], numbers: set[Expr]) -> Expr | None:
+    """`min` and `max` pass over a NaN. So to skip an element that is not loaded, let the load give one."""
+    condition, combined, otherwise = expr.args
+    if combined.op not in ("min", "max") or otherwise not in numbers or combined in shared:
+        return None
+    for kept, load in (combined.args, combined.args[::-1]):
+        if kept is otherwise and load.op == "load" and load.args[2] is condition and load not in shared:
+            return kept.apply(combined.op, load.with_args((*load.args[:3], constant(-1, load.type))))
+    return None
+
+
+def _cheaper(expr: Expr, shared: set[Expr], numbers: set[Expr], target: Target) -> Expr | None:
+    source, t = expr.args[0].type, expr.type
+    match expr.op:
+        case "select":
+            return _load_nan_instead(expr, shared, numbers)
+        case "convert" if t.kind in Kind.INT:
+            return _clamp_afterwards(expr, shared)
+        case "convert" if (source, t) == (F32, F16):
+            return _narrow_before_choosing(expr, shared)
+        case "cmp" if source in (F32, F64) and t is I1:
+            return _compare_integers(expr)
+        case "div":
+            return _divide_by_known(expr, target)
+        case "sub" if t in (BF16, F32):  # Selection does better on pairs of `f16`.
+            return _subtract_integers(expr, shared)
+    return None
+
+
+def simplify_floats(body: Body, target: Target) -> None:
+    """Constants must stand on the right already."""
+    nodes = body.nodes()
+    if not any(expr.type.is_float for expr in nodes):
+        return
+    uses, images, shared = count_uses(nodes), dict[Expr, Expr](), set[Expr]()
+    numbers: set[Expr] = set()  # the floats that are never NaN
+    for old in nodes:
+        new = old.with_args([images.get(arg, arg) for arg in old.args])
+        if new.args and new.args[-1].type.kind is Kind.FLOAT:
+            new = _cheaper(new, shared, numbers, target) or new
+        if new.type.kind is Kind.FLOAT and _is_number(new, numbers):
+            numbers.add(new)
+        images[old] = new
+        if uses.get(old, 0) > 1:
+            shared.add(new)
+    body.replace(images)

@@ -1,0 +1,118 @@
+"""Moves what is known at launch to the host, as kernel arguments."""
+
+from ...core.datatypes import F32, F64, I1, SI32, UI32, UI64, Type, integer
+from ...core.operators import OPERATORS, Level
+from ...core.semantics.primitives import on_primitives
+from ...core.targets import Target
+from ...graph.body import Body
+from ...graph.expr import Expr, bare, constant, postorder, select
+
+WORD_BUDGET = 64
+"""Beyond this many words of arguments, SGPRs run short, so only the costliest expressions are hoisted."""
+
+_ALWAYS_WORTH_IT = OPERATORS["div"].complexity
+_MOST_WORK = 10**6
+"""Work is summed over a tree, which can be exponential in the graph."""
+
+_HOST_ONLY = ("magic_multiple", "magic_shifts", "magic_shift_and_sign")
+# Python, C and the GPU agree on every bit of these.
+_PORTABLE_FLOAT_OPS = ("add", "sub", "mul", "div", "neg", "abs", "cmp", "convert")
+_LEAVES = ("command_arg", "kernel_arg")
+
+
+def _is_portable(expr: Expr) -> bool:
+    types = [arg.type for arg in expr.args]
+    if types and on_primitives(expr.op, expr.type, types):
+        return max(t.bits for t in (expr.type, *types)) <= 64
+    is_plain = all(t.is_integer or t in (F32, F64) for t in (expr.type, *types))
+    return not types or (expr.op in _PORTABLE_FLOAT_OPS and is_plain)
+
+
+def _host_values(nodes: list[Expr]) -> dict[Expr, int]:
+    """The nodes that the host can compute, each with a measure of the work in it."""
+    work: dict[Expr, int] = {}
+    for expr in nodes:
+        is_host_only = expr.op in _HOST_ONLY
+        if expr.level <= Level.LAUNCH and (is_host_only or (all(a in work for a in expr.args) and _is_portable(expr))):
+            own = _ALWAYS_WORTH_IT if is_host_only else OPERATORS[expr.op].complexity * expr.type.words
+            work[expr] = min(own + sum(work.get(arg, 0) for arg in expr.args), _MOST_WORK)
+    return work
+
+
+def pass_arguments(body: Body, only_used: bool = False) -> None:
+    """Makes each command argument a kernel argument, and hoists only what the GPU cannot compute."""
+    assert body.kernel is not None
+    nodes = body.nodes()
+    used = set(nodes)
+    wanted = [arg for arg in body.kernel.signature.values() if arg in used or not only_used]
+    wanted += [expr for expr in nodes if expr.op in _HOST_ONLY and expr.level <= Level.LAUNCH]
+    _replace(body, {expr: expr for expr in wanted})
+
+
+def hoist(body: Body, target: Target) -> None:
+    nodes = body.nodes()
+    work = _host_values(nodes)
+    users: dict[Expr, list[Expr]] = {}
+    for user in nodes:
+        for arg in () if user in work else user.args:
+            if arg in work and arg.value is None:
+                users.setdefault(arg, []).append(user)
+    packed = {expr: _packed_form(expr, users[expr], target) for expr in users}
+    _keep_to_budget(packed, work)
+    # What went back to the GPU reads its command arguments there.
+    packed |= {expr: expr for expr in postorder(body.roots, packed) if expr.op == "command_arg"}
+    # The widest come first, so that no padding is needed.
+    order = sorted((expr for expr in nodes if expr in packed), key=lambda expr: -packed[expr].type.words)
+    _replace(body, {expr: packed[expr] for expr in order})
+
+
+def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int]) -> None:
+    """Takes out what is past the budget, the least work for each word first."""
+    room, counted = WORD_BUDGET, set[Expr]()
+    for expr, value in sorted(packed.items(), key=lambda item: -work[item[0]] / item[1].type.words):
+        room -= 0 if value in counted else value.type.words
+        counted.add(value)
+        if room < 0 and work[expr] < _ALWAYS_WORTH_IT and value.op not in _LEAVES:
+            del packed[expr]
+
+
+def _packed_form(expr: Expr, users: list[Expr], target: Target) -> Expr:
+    """What the host computes in place of `expr`."""
+    if expr.type is I1:
+        mask = integer(target.wave_size, signed=False)
+        return select(expr, constant(-1, mask), 0)
+    if expr.type is UI64 and all(user.op == "mul" for user in users):
+        for word in (UI32, SI32):
+            if word.min <= expr.facts.smin and expr.facts.smax <= word.max:
+                is_extension = expr.op == "convert" and expr.args[0].type is word
+                return expr.args[0] if is_extension else expr.convert(word)
+    source = bare(expr)
+    return source if source.op in _LEAVES and source.facts == expr.facts else expr
+
+
+def _unpacked(argument: Expr, t: Type) -> Expr:
+    if t is I1 and argument.type is not I1:
+        return argument.compare("ne", 0)
+    return argument.convert(t) if t.is_integer and argument.type.is_integer else argument.reinterpret(t)
+
+
+def _base_name(expr: Expr, body: Body) -> str:
+    if expr.op == "command_arg":
+        return str(expr.attrs[0])
+    note = body.notes.get(expr)
+    return (note and note.name) or bare(expr).op
+
+
+def _replace(body: Body, packed: dict[Expr, Expr]) -> None:
+    """Makes each value of `packed` a kernel argument, in order, and reads its key from that."""
+    kernel = body.kernel
+    assert kernel is not None
+    arguments = {}
+    for expr, value in packed.items():
+        base = _base_name(value if value.op == "command_arg" else expr, body)
+        arguments[expr] = _unpacked(value if value.op == "kernel_arg" else kernel.add_argument(value, base), expr.type)
+    images: dict[Expr, Expr] = {}
+    for old in body.nodes():
+        images[old] = arguments.get(old) or old.with_args([images[arg] for arg in old.args])
+    kernel.notes |= {expr: body.notes[expr] for expr in body.declared if expr in body.notes}
+    body.replace(images)

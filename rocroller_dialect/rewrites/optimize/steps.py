@@ -1,0 +1,94 @@
+"""The optimiser's steps, in order."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from ...core.datatypes import UI32
+from ...core.errors import Error
+from ...core.targets import Target, find_target
+from ...graph.body import Body
+from ...graph.expr import constant, definition
+from ...graph.lift import kernels, lift_kernel
+from ...graph.write import write_kernel
+from ..combine_shifts import COMBINE_SHIFTS
+from ..data_flow_tag_propagation import propagate_tags
+from ..engine.driver import Rewriter, RuleSet
+from ..fast_multiplication import MUL_POWER_OF_TWO
+from ..fuse_associative import FUSE_ASSOCIATIVE
+from ..replace_kernel_args import replace_kernel_args
+from ..simplify import SIMPLIFY
+from .canonical import CANONICAL
+from .chains import chain_quotients
+from .division import multiply_by_reciprocals
+from .floats import simplify_floats
+from .guards import assume_guards
+from .hoist import hoist, pass_arguments
+from .idioms import AFTER_REGROUPING, CHOICES
+from .quotients import QUOTIENTS
+from .ranges import NARROWING, RANGES
+from .split import SPLIT
+from .sums.regroup import regroup
+from .vectors import BY_ELEMENT
+
+TIDY = RuleSet(BY_ELEMENT, CANONICAL, SIMPLIFY, RANGES, FUSE_ASSOCIATIVE, COMBINE_SHIFTS, MUL_POWER_OF_TWO)
+_CLEAN = RuleSet(TIDY, NARROWING, QUOTIENTS, CHOICES)
+IN_WORDS = RuleSet(TIDY, AFTER_REGROUPING, SPLIT)
+
+
+def resolve(body: Body, target: Target) -> None:
+    """Replaces the leaves that stand for something else, and refuses those that have no value."""
+    nodes = body.nodes()
+    if any(expr.op in ("dataflow_tag", "define_tag") for expr in nodes):
+        propagate_tags(body)
+    for expr in nodes:
+        if expr.op == "positional_arg":
+            raise Error("rrexpr.positional_arg has no value; run rr-positional-argument-propagation", body.place(expr))
+        if expr.op == "load_kernarg" and definition(expr) is None:
+            raise Error(f"rrexpr.load_kernarg reads offset {expr.attrs[0]}, where no define_arg lies", body.place(expr))
+    if any(expr.op == "wave_size" for expr in nodes):
+        body.map(lambda expr: constant(target.wave_size, UI32) if expr.op == "wave_size" else None)
+
+
+def optimize(body: Body, target: Target, to_host: bool = True) -> None:
+    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`."""
+    resolve(body, target)
+    if not to_host:
+        pass_arguments(body)
+        replace_kernel_args(body)
+    clean = Rewriter(_CLEAN)
+    clean(body)
+    simplify_floats(body, target)
+    assume_guards(body)
+    clean(body)
+    chain_quotients(body)
+    clean(body)
+    multiply_by_reciprocals(body, target, clean)
+    regroup(body, target)
+    IN_WORDS(body)
+    if to_host:
+        hoist(body, target)
+        replace_kernel_args(body)
+
+
+@dataclass(frozen=True)
+class Optimize(ModulePass):
+    """The part of `rr-compile` that stays within `rrexpr`: ranges, division, regrouping and hoisting.
+
+    It works on kernels, and leaves them ready for `convert-rrexpr-to-rrgpu` with the same `target`.
+    With `hoist=false` each command argument is one kernel argument, and the host computes nothing.
+    """
+
+    name = "rr-optimize"
+
+    target: str
+    hoist: bool = True
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = find_target(self.target)
+        for kernel in list(kernels(op)):
+            body = lift_kernel(kernel)
+            optimize(body, target, self.hoist)
+            write_kernel(body, kernel)

@@ -1,0 +1,1 @@
+"""Sums, taken apart into terms and put together again at least cost."""

@@ -1,0 +1,233 @@
+"""`rr-equiv` and `check_equivalence`."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rocroller_dialect as rr
+from rocroller_dialect.cli.equiv import main
+
+ROOT = Path(__file__).parents[3]
+
+
+def operations(text):
+    """`name = op ...` lines split by `;`, with the prefixes left out."""
+    lines = (line.strip() for line in text.split(";") if line.strip())
+    return "\n".join(line.replace("= ", "= rrexpr.", 1) if line[0] == "%" else f"rrexpr.{line}" for line in lines)
+
+
+def function(text, t="ui32", result=None, name="f"):
+    """Of `%x` and `%y`. It returns `%r`, and `T` is their type."""
+    body = operations(text).replace("T", t)
+    return f"func.func @{name}(%x: {t}, %y: {t}) -> {result or t} {{\n{body}\nfunc.return %r : {result or t}\n}}\n"
+
+
+def kernel(text, promise=""):
+    head = f'%p = command_arg "p" {promise} : P; %q = command_arg "q" : P; %n = command_arg "n" : ui32;'
+    inside = "%i = workitem_id x : ui32; %c = cmp lt, %i, %n : ui32;"
+    body = operations(head + inside + text).replace("P", "!rrexpr.ptr<ui32>")
+    return f"rrexpr.kernel @k workgroup_size [64, 1, 1] {{\n{body}\n}}\n"
+
+
+def verdict(before, after, **options):
+    (comparison,) = rr.check_equivalence(before, after, **options)
+    return comparison
+
+
+SAME = "%r = to_scalar %x : T"
+EIGHTH = "%c = constant 8 : T; %r = div %x, %c : T"
+SHIFTED = "%c = constant 3 : ui32; %r = ashr %x, %c : T, ui32"
+NEEDLE = "%c = constant 123456789 : T; %e = cmp eq, %x, %c : T; %r = select %e, %y, %x : T"
+
+
+@pytest.mark.parametrize(
+    ("t", "before", "after"),
+    [
+        ("ui64", EIGHTH, SHIFTED),
+        ("si32", "%a = assume %x in [0, 99] : T; %c = constant 8 : T; %r = div %a, %c : T", SHIFTED),
+        ("si64", "%r = rem %x, %y : T", "%q = div %x, %y : T; %m = mul %q, %y : T; %r = sub %x, %m : T"),
+        (
+            "ui32",
+            "%c = constant 10 : T; %r = div %x, %c : T",
+            "%m = constant 3435973837 : T; %h = mul_hi %x, %m : T; %c = constant 3 : T; %r = lshr %h, %c : T, T",
+        ),
+        ("si32", "%r = div %x, %x : T", "%r = constant 1 : T"),
+        ("vector<4xsi8>", "%a = add %x, %y : T; %r = sub %a, %y : T", SAME),
+        ("f32", "%r = add %x, %y : T", "%r = add %y, %x : T"),
+        ("vector<2xf16>", "%a = neg %x : T; %r = neg %a : T", SAME),
+        ("ui32", "%r = shuffle %x, %y : T", "%a = not %x : T; %b = not %a : T; %r = shuffle %b, %y : T"),
+        ("ui32", "define_tag 1 = %x : T; %r = dataflow_tag 1 : T", SAME),
+        ("ui32", "%l = lane_id : T; %w = wave_size : T; %r = div %l, %w : T", "%r = constant 0 : T"),
+    ],
+)
+def test_equal(t, before, after):
+    assert verdict(function(before, t), function(after, t)).verdict == "equal"
+
+
+@pytest.mark.parametrize(
+    ("t", "before", "after"),
+    [
+        ("si32", EIGHTH, SHIFTED),
+        ("ui64", SAME, NEEDLE),
+        ("f32", "%z = constant 0.0 : T; %r = add %x, %z : T", SAME),
+        ("f32", "%m = mul %x, %x : T; %r = add %m, %y : T", "%r = mul_add %x, %x, %y : T"),
+        ("vector<2xsi16>", "%r = sub %x, %y : T", "%r = sub %y, %x : T"),
+    ],
+)
+def test_the_inputs_show_the_difference(t, before, after):
+    modules = [rr.parse(function(text, t)) for text in (before, after)]
+    found = verdict(*modules)
+    assert found.verdict == "different" and not found
+    old, new = (rr.evaluate(module, "f", [found.inputs["%x"], found.inputs["%y"]])[0] for module in modules)
+    assert found.reason == f"result 0 is {old} before, and {new} after" and str(old) != str(new)
+
+
+def test_a_defined_value_may_not_become_undefined():
+    found = verdict(function("%r = constant 1 : T"), function("%r = div %x, %x : T"))
+    assert (found.reason, found.inputs["%x"]) == ("result 0 is 1 before, and undefined after", 0)
+
+
+@pytest.mark.parametrize(
+    ("promise", "expected"), [("in [0, 99]", "equal"), ("multiple_of 8", "equal"), ("in [-1, 99]", "different")]
+)
+def test_promises_are_honoured(promise, expected):
+    texts = (f'%n = command_arg "n" {promise} : T; ' + text.replace("%x", "%n") for text in (EIGHTH, SHIFTED))
+    assert verdict(*(function(text, "si32") for text in texts)).verdict == expected
+
+
+def test_the_code_after_may_not_be_promised_more():
+    wide, narrow = (function(f'%r = command_arg "n" in [0, {high}] : T') for high in (1000001, 1000000))
+    assert verdict(narrow, wide).verdict == "equal"
+    assert verdict(wide, narrow).inputs['"n"'] == 1000001
+
+
+@pytest.mark.parametrize(
+    ("t", "before", "after", "reason"),
+    [
+        ("f32", "%c = constant 1.0 : T; %r = mul %x, %c : T", SAME, "only tested: they agree on 100"),
+        ("f32", "%r = rsqrt %x : T", "%s = sqrt %x : T; %r = rcp %s : T", "is only approximate"),
+        ("ui32", "%r = shuffle %x, %y : T", "%r = shuffle %y, %x : T", "depends on other lanes"),
+    ],
+)
+def test_unknown(t, before, after, reason):
+    found = verdict(function(before, t), function(after, t))
+    assert found.verdict == "unknown" and reason in found.reason
+
+
+def test_a_lane_may_not_rely_on_its_own_condition_for_what_other_lanes_see():
+    text = "%e = cmp eq, %x, %y : T; %s = shuffle {}, %y : T; %r = select %e, %s, %x : T"
+    assert verdict(function(text.format("%x")), function(text.format("%y"))).verdict == "unknown"
+
+
+LOAD, STORE = "%v = load %p[%i] if %c : P, ui32;", "store %v, %q[%i] if %c : P, ui32;"
+CLEAR = "store %n, %q[%i] if %c : P, ui32;"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected", "reason"),
+    [
+        (LOAD + STORE, "%v = load %p[%i] if %c else %n : P, ui32;" + STORE, "equal", ""),
+        ("%v = load %p[%i] : P, ui32;" + STORE, LOAD + STORE, "equal", ""),
+        (LOAD + STORE, "%v = load %p[%i] : P, ui32;" + STORE, "different", "which it did not touch before"),
+        (LOAD + STORE, LOAD + "store %v, %q[%i] : P, ui32", "different", "alone; after, it stores 0"),
+        (LOAD + STORE, LOAD + "store %v, %q[%n] if %c : P, ui32", "different", "stores"),
+        (CLEAR + LOAD + STORE, LOAD + CLEAR + STORE, "different", "stores"),
+        (LOAD + CLEAR + STORE, LOAD + STORE, "unknown", "only tested"),
+        (
+            LOAD + STORE,
+            "%x = load %p[%i] if %c : P, ui32;"
+            + NEEDLE.replace("%c", "%k").replace("%y", "%i").replace("%r", "%v").replace("T", "ui32")
+            + ";"
+            + STORE,
+            "different",
+            "stores 123456789",
+        ),
+    ],
+)
+def test_kernels(before, after, expected, reason):
+    found = verdict(kernel(before), kernel(after))
+    assert found.verdict == expected and reason in found.reason, found
+
+
+def test_noalias_pointers_never_meet():
+    assert (
+        verdict(kernel(CLEAR + LOAD + STORE, "noalias"), kernel(LOAD + CLEAR + STORE, "noalias")).verdict != "different"
+    )
+
+
+def test_a_deep_shared_chain():
+    def chain(step):
+        lines = (f"%v{k + 1} = {step.replace('%v', f'%v{k}')}" for k in range(1200))
+        return function(f"%v0 = xor %x, %y : T; {'; '.join(lines)}; %r = not %v1200 : T")
+
+    assert verdict(chain("mul_add %v, %v, %y : T"), chain("mul_add %v, %v, %x : T")).verdict == "different"
+    assert verdict(chain("mul_add %v, %x, %v : T"), chain("mul_add %x, %v, %v : T"), effort=0.01).verdict != "different"
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "unsigned": function(EIGHTH, name="slow") + function(SHIFTED, name="fast"),
+        "signed": function(EIGHTH, "si32", name="slow") + function(SHIFTED, "si32", name="fast"),
+        "swapped": function(SHIFTED, name="slow") + function(NEEDLE, name="fast"),
+        "floats": function("%c = constant 1.0 : T; %r = mul %x, %c : T", "f32"),
+        "foreign": "func.func @f(%x: i32) -> i32 {\n%r = arith.addi %x, %x : i32\nfunc.return %r : i32\n}",
+        "index": "func.func @f(%x: index) {\nfunc.return\n}",
+        "cycle": function("%r = dataflow_tag 1 : T; define_tag 1 = %r : T"),
+        "empty": "",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+
+    def run(line):
+        status = main(line.split())
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "output"),
+    [
+        ("unsigned", 0, "@slow: equal\n"),
+        ("signed", 2, "@slow: different: result 0 is"),
+        ("signed --before @fast", 2, "@fast: different"),
+        ("signed -p rr-fast-division", 0, "@slow: equal\n@fast: equal\n"),
+        ("unsigned swapped", 2, "@slow: equal\n@fast: different"),
+        ("unsigned --before fast swapped --after slow", 0, "@fast: equal\n"),
+        ("floats -p rr-simplify", 3, "@f: unknown: not proved, only tested"),
+        (f"{ROOT}/examples/transpose.mlir -p rr-fast-arithmetic", 0, "@transpose: equal\n"),
+        ("unsigned signed", 1, "their parameters are [ui32, ui32] and [si32, si32]"),
+        ("unsigned --before slo --after fast", 1, "no function or kernel @slo; did you mean 'slow'?"),
+        ("unsigned floats", 1, "the code after has no function or kernel @slow"),
+        ("floats", 1, "must have two functions"),
+        ("empty empty", 1, "there is no function or kernel"),
+        ("missing", 1, "cannot read missing"),
+        ("foreign foreign", 1, "foreign:2:1: error: cannot compare @f: arith.addi is not an operation of rrexpr"),
+        ("index index", 1, "rrexpr has no type index"),
+        ("cycle cycle", 1, "a tag is defined by itself"),
+        ("signed signed -p cse", 1, "not both"),
+        ("signed -p nothing", 1, "unknown pass 'nothing'"),
+        ("signed --effort nan", 1, "effort must be above 0"),
+        (f"{ROOT}/examples/transpose.mlir -p rr-compile{{target=gfx942}}", 1, "error: "),
+    ],
+)
+def test_command(command, line, status, output):
+    found, printed = command(line)
+    assert found == status and output in printed, printed
+
+
+def test_without_z3(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "z3", None)
+    status, printed = command("unsigned")
+    assert status == 1 and "pip install z3-solver" in printed
+
+
+def test_as_a_program_on_the_standard_input():
+    text = function(EIGHTH, "si32")
+    program = [sys.executable, "-c", "from rocroller_dialect.cli.equiv import main; exit(main())"]
+    done = subprocess.run([*program, "-", "-p", "rr-fast-division"], input=text, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "@f: equal\n")
