@@ -3,7 +3,7 @@
 A *value* of a type is a Python integer: the number itself for an integer type, and the bits for any other.
 """
 
-from enum import Flag, auto
+from enum import Enum, Flag, auto
 from typing import Any
 
 LONGEST_VECTOR = 256
@@ -28,6 +28,16 @@ class Kind(Flag):
     ANY = SIZED | BOOL
 
 
+class Space(Enum):
+    """The memory that a pointer points into."""
+
+    GLOBAL = "global"
+    LDS = "lds"
+
+
+_ADDRESS_BITS = {Space.GLOBAL: 64, Space.LDS: 32}
+
+
 class Type:
     """Get one from this module's constants and functions, never by calling the class."""
 
@@ -41,6 +51,8 @@ class Type:
         """A vector's element, what a pointer points to, or else the type itself."""
         self.is_vector = kind is Kind.VECTOR
         self.is_pointer = kind is Kind.POINTER
+        self.space = Space.LDS if self.is_pointer and bits == _ADDRESS_BITS[Space.LDS] else Space.GLOBAL
+        """Where a pointer points. It is `GLOBAL` for any other type."""
         self.is_signed = kind is Kind.SIGNED
         self.is_float = kind in (Kind.FLOAT, Kind.NARROW_FLOAT)
         self.is_integer = kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.RAW, Kind.BOOL)
@@ -101,8 +113,9 @@ def vector(count: int, element: Type) -> Type:
     return _intern(f"vector<{count}x{element}>", Kind.VECTOR, count * element.bits, element, count)
 
 
-def pointer(pointee: Type) -> Type:
-    return _intern(f"!rrexpr.ptr<{pointee}>", Kind.POINTER, 64, pointee)
+def pointer(pointee: Type, space: Space = Space.GLOBAL) -> Type:
+    suffix = "" if space is Space.GLOBAL else f", {space.value}"
+    return _intern(f"!rrexpr.ptr<{pointee}{suffix}>", Kind.POINTER, _ADDRESS_BITS[space], pointee)
 
 
 VOID = _intern("()", Kind.VOID, 0)

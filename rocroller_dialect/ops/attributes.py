@@ -22,6 +22,7 @@ from ..core.datatypes import I1, Type
 from ..core.errors import suggest
 from ..core.operators import Field
 from ..core.semantics import floats
+from .internals import peek, take
 
 # Wide enough for the bounds of both si64 and ui64.
 _WIDE = IntegerType(128, Signedness.SIGNED)
@@ -119,9 +120,9 @@ Literal = bool | int | float | str
 
 def parse_literal(parser: Parser) -> Literal | list[Literal]:
     def one() -> Literal:
-        token = parser._current_token
+        token = peek(parser)
         if token.kind is MLIRTokenKind.INTEGER_LIT and token.text.startswith("0x"):
-            return parser._consume_token().text
+            return take(parser).text
         truth = parser.parse_optional_boolean()
         return parser.parse_number() if truth is None else truth
 

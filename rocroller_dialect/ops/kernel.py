@@ -16,6 +16,7 @@ from ..core.operators import Field, Level
 from ..graph.body import LARGEST_GRID, LARGEST_WORKGROUP
 from . import attributes as fields
 from .base import ExpressionOp, invalid
+from .control import check_scf
 
 _SIZES = {
     "workgroup_size": Field("shape", "workgroup_size"),
@@ -119,7 +120,7 @@ class KernelOp(Operation):
         if min(self.max_workgroups) < 1 or max(self.max_workgroups) >= 2**32:
             raise invalid(self, "needs each of max_workgroups to be at least 1 and below 2^32")
         for region in self.regions:
-            _check_isolated(region)
+            _check_isolated(region, set())
         self._check_arguments()
         self._check_launch_time()
 
@@ -152,7 +153,7 @@ class KernelOp(Operation):
         grids = 0
         for op in self.walk():
             if isinstance(op, ExpressionOp):
-                if op.OPERATOR.level <= Level.LAUNCH and all(value.owner in on_host for value in op._operands):
+                if op.OPERATOR.level <= Level.LAUNCH and all(value.owner in on_host for value in op.operands):
                     on_host.add(op)
                 if op.OPERATOR.name == "workgroups":
                     grids += 1
@@ -162,12 +163,18 @@ class KernelOp(Operation):
                 raise invalid(op, "cannot be computed at launch")
 
 
-def _check_isolated(region: Region) -> None:
-    inside: set[object] = set(region.blocks)
-    for op in region.walk():
+def _check_isolated(region: Region, visible: set[object]) -> None:
+    """Each operand comes from earlier in its region or one around it. `visible` holds the owners of those so far."""
+    defined: list[object] = list(region.blocks)
+    visible.update(defined)
+    for op in (op for block in region.blocks for op in block.ops):
         if isinstance(op, KernelOp):
             raise invalid(op, "cannot stand inside another kernel")
-        if any(operand.owner not in inside for operand in op._operands):
+        if any(operand.owner not in visible for operand in op.operands):
             raise invalid(op, "uses a value that is not defined before it in the same region of the kernel")
-        inside.add(op)
-        inside.update(block for inner in op.regions for block in inner.blocks)
+        for inner in op.regions:
+            _check_isolated(inner, visible)
+        check_scf(op)
+        visible.add(op)
+        defined.append(op)
+    visible.difference_update(defined)

@@ -4,18 +4,16 @@ import io
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from typing import NoReturn
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, ModuleOp
-from xdsl.ir import Block, Dialect, Operation, SSAValue
-from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
-from xdsl.parser import Parser, ParserState
-from xdsl.parser.affine_parser import AffineParser
+from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+from xdsl.ir import Block, Dialect, Operation
 from xdsl.utils.exceptions import DiagnosticException, ParseError
-from xdsl.utils.lexer import Input, Span
-from xdsl.utils.mlir_lexer import MLIRToken, MLIRTokenKind
+from xdsl.utils.lexer import Input
+from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from ..core.errors import Error, Place, shorten, suggest
 from ..core.files import LONGEST_INPUT
@@ -23,9 +21,8 @@ from ..lazy import lazy
 from . import RREXPR, ExpressionOp, KernelOp
 from .attributes import text_of
 from .base import invalid
-from .lexer import Lexer
-from .lines import Line
-from .places import place_of, set_name, set_place
+from .internals import WiderParser, peek
+from .places import place_of, set_place
 
 DEEPEST_NESTING = 48
 """Of regions."""
@@ -52,17 +49,7 @@ def _reworded(message: str) -> str:
     return message[:1].lower() + message[1:] if message[1:2].islower() else message or "this cannot be read"
 
 
-class _AffineParser(AffineParser):
-    """Also reads a product or a quotient by a symbol, which MLIR allows."""
-
-    def _create_binop_expr(self, lhs: AffineExpr, rhs: AffineExpr, binop: MLIRToken) -> AffineExpr:
-        try:
-            return super()._create_binop_expr(lhs, rhs, binop)
-        except NotImplementedError:
-            return AffineBinaryOpExpr(next(k for k in AffineBinaryOpKind if k.get_token() == binop.text), lhs, rhs)
-
-
-class _Parser(Parser):
+class _Parser(WiderParser):
     """Gives each operation its place."""
 
     def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:
@@ -79,8 +66,8 @@ class _Parser(Parser):
 
     def module(self, implicit: bool) -> ModuleOp:
         try:
-            self._parser_state = ParserState(Lexer(self._source))
-            return ModuleOp([]) if self._current_token.kind is MLIRTokenKind.EOF else self.parse_module(implicit)
+            self.start(self._source)
+            return ModuleOp([]) if peek(self).kind is MLIRTokenKind.EOF else self.parse_module(implicit)
         except ParseError as error:
             raise self._explain(error) from None
         except RecursionError:
@@ -108,40 +95,13 @@ class _Parser(Parser):
         self._open.append(self.pos)
         if len(self._open) > DEEPEST_NESTING:
             self.raise_error(f"regions are nested more than {DEEPEST_NESTING} deep")
-        line = Line.at(self._source.content, self.pos)
-        if line and (op := line.repeat(self.ssa_values)):
-            if line.result:
-                self._register_ssa_definition(line.result, op.results, self._current_token.span)
-            self._resume_from(line.end)
-        else:
-            op = super().parse_operation()
-            if line and self.pos >= line.end:
-                line.remember(op)
+        op = super().parse_operation()
         start = self._open.pop()
         if op.location is UNKNOWN_LOC:
             set_place(op, self.place(start))
         return op
 
-    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
-        super()._register_ssa_definition(name, values, span)
-        for value in values:
-            if value.name_hint and (value.name_hint[-1].isdigit() or not name.isascii()):
-                set_name(value, name)
-
-    def _parse_location(self) -> LocationAttr:
-        # MLIR prints the aliases of locations after their uses. The operation's place in this file serves instead.
-        token = self._current_token
-        if token.kind is MLIRTokenKind.HASH_IDENT and token.text not in self.attribute_aliases:
-            self._consume_token()
-            return UNKNOWN_LOC
-        return super()._parse_location()
-
-    def parse_affine_map(self) -> AffineMap:
-        return _AffineParser(self._parser_state).parse_affine_map()
-
-    def _get_op_by_name(self, name: str) -> type[Operation]:
-        if found := self.ctx.get_optional_op(name, dialect_stack=self._parser_state.dialect_stack):
-            return found
+    def refuse_operation(self, name: str) -> NoReturn:
         known = [op.name for op in (*self.ctx.loaded_ops, *RREXPR.operations)]
         self.raise_error(f"unknown operation '{name}'{suggest(name, known)}", self._open[-1])
 
@@ -195,7 +155,7 @@ def verify(module: Operation) -> None:
 
 def _check_outer_operands(op: Operation, finished: set[object]) -> None:
     """A value from another block must come from a region around `op`, and earlier if its block is around `op` too."""
-    for operand in op._operands:
+    for operand in op.operands:
         owner = operand.owner
         block = owner if isinstance(owner, Block) else owner.parent
         if block is not op.parent and block is not None and block.parent is not None:
