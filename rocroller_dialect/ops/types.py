@@ -35,7 +35,7 @@ class PointerType(ParametrizedAttribute, TypeAttribute):
         with parser.in_angle_brackets():
             pointee = parser.parse_attribute()
             has_space = parser.parse_optional_punctuation(",")
-            return pointee, StringAttr(parser.parse_identifier(" for the address space") if has_space else "global")
+            return pointee, StringAttr(parser.parse_identifier() if has_space else "global")
 
     def print_parameters(self, printer: Printer) -> None:
         with printer.in_angle_brackets():
