@@ -38,7 +38,7 @@ def print_module(kernels: Sequence[MachineKernel]) -> Listing:
     target = kernels[0].target
     _check_names(kernels)
     lines: list[_Line] = [f'\t.amdgcn_target "{_TRIPLE}{target.name}"', "\t.amdhsa_code_object_version 5"]
-    counts = [{file: register_count(kernel, file) for file in File} for kernel in kernels]
+    counts = [{file: register_count(kernel, file) for file in (SGPR, VGPR)} for kernel in kernels]
     for number, (kernel, count) in enumerate(zip(kernels, counts)):
         if kernel.target is not target:
             raise Error(f"one code object cannot hold kernels for both {target.name} and {kernel.target.name}")

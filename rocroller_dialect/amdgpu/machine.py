@@ -24,18 +24,12 @@ commutes, moves, merges equal instructions and drops unused ones:
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple
 
 from ..core.errors import Place
 from ..core.targets import Target, kernarg_segment_size
 from .isa.opcodes import OPCODES, Opcode, Trait, Unit
-
-
-class File(StrEnum):
-    SGPR = "s"
-    VGPR = "v"
-
+from .isa.opcodes import File as File
 
 SGPR, VGPR = File.SGPR, File.VGPR
 

@@ -8,6 +8,9 @@ from typing import Literal, NamedTuple
 
 from .errors import Error, suggest
 
+LDS_OFFSETS = range(2**16)
+"""What an LDS access can add to its address, on every target."""
+
 
 class Feature(StrEnum):
     """Something that only some targets have: a group of instructions, or a rule of the hardware."""
@@ -50,6 +53,13 @@ class Feature(StrEnum):
     MFMA_F8F6F4 = auto()
     MFMA_TERSE_NAMES = auto()
     WMMA = auto()
+    F64_ATOMICS = auto()
+    """Atomic sums of `f64`, and its minimum and maximum in global memory."""
+    GLOBAL_F32_MIN_MAX_ATOMICS = auto()
+    PACKED_HALF_ATOMICS = auto()
+    """Atomic sums of two `bf16`, and of two `f16` in LDS as well as in global memory."""
+    GLOBAL_F32_ATOMIC_FLUSHES = auto()
+    """`global_atomic_add_f32` flushes subnormals, whatever the mode (AMD's CDNA 2 guide, and LLVM's AMDGPU usage)."""
 
 
 class Rate(StrEnum):
@@ -86,6 +96,15 @@ class WaitStates(NamedTuple):
     """Added to its passes before part of the result may be the next one's accumulator."""
 
 
+class CacheBits(NamedTuple):
+    """What follows a global access in assembly. Atomics are whole across the device."""
+
+    nontemporal_load: str
+    nontemporal_store: str
+    atomic: str
+    returning_atomic: str
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Target:
     """One GPU."""
@@ -97,6 +116,7 @@ class Target:
     """The form of 8-bit float that its instructions read and write."""
     sgprs: int
     vgprs: int
+    agprs: int
     vgpr_alignment: int
     """Where a tuple of VGPRs may start."""
     vgpr_file: int
@@ -107,9 +127,18 @@ class Target:
     """How many different SGPRs and literals one VALU instruction may read."""
     global_offsets: range
     scalar_offsets: range
+    buffer_offsets: range
+    buffer_flags: int
+    """The last word of a buffer descriptor, for plain bytes with a range check."""
+    cache_bits: CacheBits
+    lds_limit: int
+    """The most bytes of LDS that one workgroup may have."""
+    lds_pool: int
+    """The bytes that the workgroups on four SIMDs share, handed out `lds_granule` at a time."""
+    lds_granule: int
+    lds_banks: int
     cycles: Mapping[Rate, int]
     """Modelled issue cycles, where they are not 1: the latency in LLVM's model beyond a move's, plus 1."""
-    scalar_load_latency: int
     vector_load_latency: int
     wait_states: WaitStates
     matrix_passes: Mapping[str, int]
@@ -154,16 +183,19 @@ _CDNA = frozenset(
         Feature.XNACK_REPLAY,
         Feature.PACKED_F32,
         Feature.MFMA,
+        Feature.F64_ATOMICS,
     }
 )
 
 _GFX90A = Target(
     name="gfx90a",
-    features=_CDNA | {Feature.LAST_VGPR_SHIFT_BUG, Feature.MFMA_I8_K16, Feature.MFMA_TERSE_NAMES},
+    features=_CDNA
+    | {Feature.LAST_VGPR_SHIFT_BUG, Feature.MFMA_I8_K16, Feature.MFMA_TERSE_NAMES, Feature.GLOBAL_F32_ATOMIC_FLUSHES},
     wave_size=64,
     fp8=None,
     sgprs=102,
     vgprs=256,
+    agprs=256,
     vgpr_alignment=2,
     vgpr_file=512,
     vgpr_granule=8,
@@ -171,8 +203,14 @@ _GFX90A = Target(
     constant_bus=1,
     global_offsets=range(-(2**12), 2**12),
     scalar_offsets=range(2**20),
+    buffer_offsets=range(2**12),
+    buffer_flags=0x00027000,
+    cache_bits=CacheBits("glc slc", "glc slc", "", "glc"),
+    lds_limit=64 * 1024,
+    lds_pool=64 * 1024,
+    lds_granule=512,
+    lds_banks=32,
     cycles={Rate.CONVERT: 4, Rate.TRANSCENDENTAL: 4, Rate.DOUBLE_TRANSCENDENTAL: 4},
-    scalar_load_latency=5,
     vector_load_latency=80,
     wait_states=WaitStates(
         sgpr_to_lane_select=4, sgpr_to_memory=5, vgpr_to_dpp=2, wide_store=1, dot_product=3, matrix_result=3
@@ -190,8 +228,10 @@ _GFX942 = replace(
         Feature.FMA_WITH_LITERAL,
         Feature.FP8_CONVERTS,
         Feature.MFMA_8_BIT_K32,
+        Feature.PACKED_HALF_ATOMICS,
     },
     fp8="fnuz",
+    cache_bits=CacheBits("nt", "nt", "", "sc0"),
     wait_states=_GFX90A.wait_states._replace(
         sgpr_to_valu=2, vgpr_to_lane_read=1, forwarding=1, wide_store=2, matrix_overlap=1
     ),
@@ -212,6 +252,10 @@ _GFX950 = replace(
         Feature.MFMA_F8F6F4,
     },
     fp8="ocp",
+    lds_limit=160 * 1024,
+    lds_pool=160 * 1024,
+    lds_granule=1280,
+    lds_banks=64,
     wait_states=_GFX942.wait_states._replace(vgpr_to_permlane=2, matrix_result=4, matrix_overlap=2),
     matrix_passes={"f32": 8, "f64": 16, "narrow": 4},
 )
@@ -231,12 +275,15 @@ _GFX1200 = Target(
             Feature.FMA_WITH_LITERAL,
             Feature.FP8_CONVERTS,
             Feature.WMMA,
+            Feature.GLOBAL_F32_MIN_MAX_ATOMICS,
+            Feature.PACKED_HALF_ATOMICS,
         }
     ),
     wave_size=32,
     fp8="ocp",
     sgprs=106,
     vgprs=256,
+    agprs=0,
     vgpr_alignment=1,
     vgpr_file=1536,
     vgpr_granule=24,
@@ -244,6 +291,13 @@ _GFX1200 = Target(
     constant_bus=2,
     global_offsets=range(-(2**23), 2**23),
     scalar_offsets=range(2**23),
+    buffer_offsets=range(2**23),
+    buffer_flags=0x31027000,
+    cache_bits=CacheBits("th:TH_LOAD_NT", "th:TH_STORE_NT", "scope:SCOPE_DEV", "th:TH_ATOMIC_RETURN scope:SCOPE_DEV"),
+    lds_limit=64 * 1024,
+    lds_pool=128 * 1024,
+    lds_granule=1024,
+    lds_banks=32,
     cycles={
         Rate.MULTIPLY: 4,
         Rate.WIDE: 2,
@@ -252,7 +306,6 @@ _GFX1200 = Target(
         Rate.DOUBLE: 34,
         Rate.DOUBLE_TRANSCENDENTAL: 36,
     },
-    scalar_load_latency=20,
     vector_load_latency=320,
     wait_states=WaitStates(),
     matrix_passes={},

@@ -97,7 +97,7 @@ def compile_fragment(
             spare.pop(place, None)
     arguments = _pass_in_registers(kernel, spare) if pointer is None else {}
     writable = sorted([*spare, *(place for register in outputs for place in _places(register))])
-    usable = {file: [number for other, number in writable if other is file] for file in File}
+    usable = {file: [number for other, number in writable if other is file] for file in (File.SGPR, File.VGPR)}
     kernel.surroundings = machine.Surroundings(usable, None if pointer is None else pointer.first, kernarg_offset)
     finish(kernel)
     return Fragment(print_instructions(kernel).text, _clobbers(kernel, spare), launch, arguments)

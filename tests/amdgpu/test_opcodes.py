@@ -32,8 +32,8 @@ def sample(opcode, target):
     operands, number = [], 0
     for kind in (*opcode.results, *opcode.operands):
         width = words(opcode, kind, target)
-        registers = Register(VGPR, width, number) if kind.vgpr else Register(SGPR, width, 16)
-        operands.append(registers if kind.vgpr or kind.sgpr else 0x1234)
+        file = kind.files[0] if kind.files else None
+        operands.append(Register(file, width, 16 if file is SGPR else number) if file else 0x1234)
         number += width + width % 2
     count = len(opcode.results)
     return format_issue([Instruction(opcode, operands[:count], operands[count:])], target)
@@ -77,6 +77,8 @@ def test_any_mix_of_operands_is_made_legal(target, mix):
     for opcode in opcodes(target, Unit.SALU, Unit.VALU):
         # The scale's first operand must be one of its others, and a lane is chosen by an SGPR only on its own.
         if opcode.has(Trait.WRITES_EXEC) or opcode.mnemonic.startswith(("v_div_scale", "v_writelane")):
+            continue
+        if opcode.has(Trait.BRANCH) or "accvgpr" in opcode.mnemonic:  # These come after legalising.
             continue
         kinds = opcode.operands
         operands = [operand(kind, words(opcode, kind, target), n, len(kinds)) for n, kind in enumerate(kinds)]

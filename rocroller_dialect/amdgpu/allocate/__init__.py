@@ -38,7 +38,7 @@ def _usable_registers(kernel: MachineKernel) -> dict[File, set[int]]:
     if kernel.surroundings is None:
         usable = {SGPR: set(range(kernel.target.sgprs)), VGPR: set(range(kernel.vgpr_budget))}
     else:
-        usable = {file: set(kernel.surroundings.free[file]) for file in File}
+        usable = {file: set(kernel.surroundings.free[file]) for file in (SGPR, VGPR)}
     if kernel.target.has(Feature.LAST_VGPR_SHIFT_BUG) and any(map(is_wide_shift, kernel.instructions)):
         # The descriptor can always ask for one more VGPR, unless this is the last that there is.
         usable[VGPR] -= {number for number in usable[VGPR] if number % 8 == 7 and number + 1 not in usable[VGPR]}
@@ -53,7 +53,7 @@ def _place(kernel: MachineKernel, usable: dict[File, set[int]]) -> tuple[Lifetim
         if coalesce:
             groups.coalesce(kernel.instructions)
         placements = {}
-        for file in File:
+        for file in (SGPR, VGPR):
             best = Placement(kernel, groups, file, wide_first=False, choosy=avoid_waits)
             if best.failed or (file is VGPR and any(len(group.words) > 1 for group in groups.floating(file))):
                 other = Placement(kernel, groups, file, wide_first=True, choosy=avoid_waits and not best.failed)

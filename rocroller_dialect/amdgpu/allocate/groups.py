@@ -29,7 +29,7 @@ class Group:
 class Groups:
     def __init__(self, lifetimes: Lifetimes, usable: dict[File, set[int]], target: Target) -> None:
         self.usable = usable
-        self.fixed = {file: Group(file, -1, is_fixed=True) for file in File}
+        self.fixed = {file: Group(file, -1, is_fixed=True) for file in (File.SGPR, File.VGPR)}
         self.of: dict[Register, Group] = {}
         for register, start in lifetimes.starts.items():
             if is_special(register):

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from ...core.targets import Feature, Target
 from ..machine import ABS, EXEC, NEG, NULL, SEXT, SGPR, TTMP0, VCC, VGPR, Instruction, Modifier, Operand, Register
 from .constants import inline_name, literal
-from .opcodes import Kind, Unit
+from .opcodes import Kind, Trait, Unit
 from .opcodes.vector import SECOND_IN_PAIR
 
 # The assembler takes modifiers only in this order. Those that are not listed come first.
 _MODIFIERS = (
-    *("op_sel", "op_sel_hi", "neg_lo", "neg_hi", "cbsz", "abid", "blgp", "clamp", "mul", "div"),
+    *("offset0", "offset1", "op_sel", "op_sel_hi", "neg_lo", "neg_hi", "cbsz", "abid", "blgp", "clamp", "mul", "div"),
     *("dst_sel", "dst_unused", "src0_sel", "src1_sel", "row_mask", "bank_mask", "bound_ctrl", "fi"),
 )
 _MODIFIER_ORDER = {name: rank for rank, name in enumerate(_MODIFIERS)}
@@ -61,10 +61,14 @@ def format_issue(issue: Sequence[Instruction], target: Target, end_label: str = 
 def _format(instruction: Instruction, target: Target, end_label: str) -> str:
     opcode, modifiers = instruction.opcode, instruction.modifiers
     mnemonic = opcode.spelling(target)
+    if opcode.unit is Unit.VMEM:
+        return _format_vector_access(instruction, target)
+    if opcode.mnemonic == "global_inv":
+        return f"{mnemonic} scope:{modifiers['scope']}"
     if opcode.unit is Unit.CONTROL:
         separator = " | " if mnemonic == "s_delay_alu" else " "
         fields = separator.join(f"{name}({value})" for name, value in modifiers.items())
-        count = "".join(map(str, instruction.operands))
+        count = "".join(str(operand) for operand in instruction.operands if isinstance(operand, int))
         return f"{mnemonic} {end_label if 'branch' in mnemonic else fields or count}".rstrip()
     operands = _operands(instruction)
     if opcode.unit is Unit.SMEM:
@@ -81,6 +85,29 @@ def _format(instruction: Instruction, target: Target, end_label: str) -> str:
     names = sorted(modifiers, key=lambda name: _MODIFIER_ORDER.get(name, -1))
     shown = [_modifier(name, modifiers[name]) for name in names if modifiers[name] is not False]
     return " ".join([mnemonic, ", ".join(operands), *(text for text in shown if text != "offset:0")])
+
+
+def _format_vector_access(access: Instruction, target: Target) -> str:
+    opcode, operands, suffixes = access.opcode, _operands(access), []
+    if opcode.has(Trait.BUFFER):
+        if opcode.has(Trait.STORE):  # Only here does the assembler want the data before the address.
+            operands[:2] = operands[1], operands[0]
+        if operands[-1] == "off":
+            operands[-1] = "null" if target.has(Feature.GFX12_ENCODING) else "0"
+        suffixes.append("offen")
+    if offset := access.modifiers.get("offset"):
+        suffixes.append(f"offset:{offset}")
+    suffixes.append(_cache_bits(access, target))
+    return " ".join([opcode.spelling(target), ", ".join(operands), *suffixes]).rstrip()
+
+
+def _cache_bits(access: Instruction, target: Target) -> str:
+    bits = target.cache_bits
+    if access.opcode.has(Trait.ATOMIC):
+        return bits.returning_atomic if access.results else bits.atomic
+    if access.modifiers.get("nontemporal"):
+        return bits.nontemporal_load if access.results else bits.nontemporal_store
+    return ""
 
 
 def _modifier(name: str, value: Modifier) -> str:

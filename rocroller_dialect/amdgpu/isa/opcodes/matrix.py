@@ -21,7 +21,8 @@ _MFMA = (
 
 
 def _product(mnemonic: str, factor: str, result_bits: int, needs: Feature, scales: str = "") -> Opcode:
-    signature = f"b{result_bits} <- v:{factor} v:{factor} c:b{result_bits} {scales}"
+    # C and D must be in one file, which the row cannot say.
+    signature = f"d:b{result_bits} <- d:{factor} d:{factor} m:b{result_bits} {scales}"
     [row] = rows(Unit.VALU, mnemonic, signature, _TRAITS, needs=needs)
     stem, _, inputs = mnemonic.rpartition("_")
     if needs is not Feature.WMMA:

@@ -1,11 +1,15 @@
-"""Memory accesses, and the instructions that wait for them or steer the wave."""
+"""Loads and stores: global, through a buffer descriptor, scalar, and in LDS."""
 
 from collections.abc import Iterator
 
 from ....core.targets import Feature
 from .row import Opcode, Trait, Unit, rows
 
-_SUBWORD = (("ubyte", "u8"), ("sbyte", "i8"), ("ushort", "u16"), ("sshort", "i16"))
+# How an access's mnemonic ends on gfx9 and on gfx12, and the bits of its data.
+_WORDS = [("dword", "b32", 32), ("dwordx2", "b64", 64), ("dwordx3", "b96", 96), ("dwordx4", "b128", 128)]
+_PART_LOADS = [("ubyte", "u8", 32), ("sbyte", "i8", 32), ("ushort", "u16", 32), ("sshort", "i16", 32)]
+_PART_STORES = [("byte", "b8", 8), ("short", "b16", 16)]
+_HIGH_STORES = [("byte_d16_hi", "d16_hi_b8", 32), ("short_d16_hi", "d16_hi_b16", 32)]
 
 
 def dwords(count: int) -> str:
@@ -13,42 +17,42 @@ def dwords(count: int) -> str:
     return "dword" if count == 1 else f"dwordx{count}"
 
 
-def _accesses() -> Iterator[Opcode]:
-    # The address is a 64-bit VGPR with no base, or a 32-bit VGPR offset and an SGPR base.
-    def load(name: str, gfx12: str, bits: int) -> Iterator[Opcode]:
-        return rows(Unit.VMEM, f"global_load_{name}=global_load_{gfx12}", f"b{bits} <- v:any r:b64")
+def _vector_accesses(family: str, address: str, base: str, traits: Trait) -> Iterator[Opcode]:
+    for gfx9, gfx12, bits in _PART_LOADS + _WORDS:
+        names = f"{family}_load_{gfx9}={family}_load_{gfx12}"
+        yield from rows(Unit.VMEM, names, f"d:b{bits} <- {address} {base}", traits | Trait.LOAD)
+    for gfx9, gfx12, bits in _PART_STORES + _HIGH_STORES + _WORDS:
+        names = f"{family}_store_{gfx9}={family}_store_{gfx12}"
+        yield from rows(Unit.VMEM, names, f"<- {address} d:b{bits} {base}", traits | Trait.STORE)
 
-    def store(name: str, bits: int, gfx12: str = "") -> Iterator[Opcode]:
-        mnemonic = f"global_store_{name}=global_store_{gfx12 or f'b{bits}'}"
-        return rows(Unit.VMEM, mnemonic, f"<- v:any v:b{bits} r:b64", Trait.STORE)
 
-    def scalar(name: str, gfx12: str, bits: int, needs: Feature | None) -> Iterator[Opcode]:
-        return rows(Unit.SMEM, f"s_load_{name}=s_load_{gfx12}", f"b{bits} <- r:b64 r:b32", needs=needs)
+def _scalar_loads() -> Iterator[Opcode]:
+    for gfx9, gfx12, bits in [*_PART_LOADS, *_WORDS, ("dwordx8", "b256", 256), ("dwordx16", "b512", 512)]:
+        is_everywhere = gfx9.startswith("dword") and bits != 96
+        needs = None if is_everywhere else Feature.SCALAR_SUBWORD_LOADS
+        yield from rows(Unit.SMEM, f"s_load_{gfx9}=s_load_{gfx12}", f"b{bits} <- r:b64 r:b32", Trait.LOAD, needs=needs)
 
-    for name, gfx12 in _SUBWORD:
-        yield from load(name, gfx12, 32)
-        yield from scalar(name, gfx12, 32, Feature.SCALAR_SUBWORD_LOADS)
-    yield from store("byte", 8)
-    yield from store("short", 16)
-    yield from store("byte_d16_hi", 32, "d16_hi_b8")
-    yield from store("short_d16_hi", 32, "d16_hi_b16")
-    for count in (1, 2, 3, 4):
-        yield from load(dwords(count), f"b{32 * count}", 32 * count)
-        yield from store(dwords(count), 32 * count)
-    for count in (1, 2, 3, 4, 8, 16):
-        needs = Feature.SCALAR_SUBWORD_LOADS if count == 3 else None
-        yield from scalar(dwords(count), f"b{32 * count}", 32 * count, needs)
+
+def _lds_accesses() -> Iterator[Opcode]:
+    for _, name, bits in _PART_LOADS + _WORDS:
+        yield from rows(Unit.LDS, f"ds_read_{name}=ds_load_{name}", f"d:b{bits} <- v:b32", Trait.LOAD)
+    stores = [(name, bits) for _, name, bits in _PART_STORES + _WORDS] + [("b8_d16_hi", 32), ("b16_d16_hi", 32)]
+    for name, bits in stores:
+        yield from rows(Unit.LDS, f"ds_write_{name}=ds_store_{name}", f"<- v:b32 d:b{bits}", Trait.STORE)
+    # Two elements, at `offset0` and `offset1` elements from one address; with `st64`, at 64 times as many.
+    for gfx9, gfx12 in (("2", "_2addr"), ("2st64", "_2addr_stride64")):
+        for bits in (32, 64):
+            b = f"b{bits}"
+            yield from rows(Unit.LDS, f"ds_read{gfx9}_{b}=ds_load{gfx12}_{b}", f"d:b{2 * bits} <- v:b32", Trait.LOAD)
+            yield from rows(Unit.LDS, f"ds_write{gfx9}_{b}=ds_store{gfx12}_{b}", f"<- v:b32 v:{b} v:{b}", Trait.STORE)
     yield from rows(Unit.LDS, "ds_bpermute_b32", "b32 <- v:b32 v:b32", Trait.CROSS_LANE)
     yield from rows(Unit.LDS, "ds_swizzle_b32", "b32 <- v:b32", Trait.CROSS_LANE)
 
 
-def _control() -> Iterator[Opcode]:
-    yield from rows(Unit.CONTROL, "s_endpgm s_cbranch_execz", "<-")
-    yield from rows(Unit.CONTROL, "s_nop", "<- k:b16")
-    yield from rows(Unit.CONTROL, "s_waitcnt", "<-", needs=Feature.GFX9_ENCODING)
-    counters = "s_wait_loadcnt s_wait_kmcnt s_wait_dscnt"
-    yield from rows(Unit.CONTROL, counters, "<- k:b16", needs=Feature.GFX12_ENCODING)
-    yield from rows(Unit.CONTROL, "s_wait_alu s_delay_alu", "<-", needs=Feature.ALU_WAITS)
-
-
-ROWS = (*_accesses(), *_control())
+ROWS = (
+    # The address is a 64-bit VGPR with no base, or a 32-bit VGPR offset and an SGPR base.
+    *_vector_accesses("global", "v:any", "r:b64", Trait.NONE),
+    *_vector_accesses("buffer", "v:b32", "r:b128 r:b32", Trait.BUFFER),
+    *_scalar_loads(),
+    *_lds_accesses(),
+)

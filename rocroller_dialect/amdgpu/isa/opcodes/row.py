@@ -6,6 +6,8 @@ width that varies), after a letter that says where the value may be:
     v:  a VGPR                      s:  an SGPR or a constant        k:  a literal
     r:  an SGPR                     c:  a VGPR or an inline constant
     z:  a register, or zero         i:  an SGPR or an inline constant
+    a:  an AGPR                     d:  a VGPR or an AGPR            m:  as d, or an inline constant
+    n:  as with no letter, but no literal
 
 With no letter, a result is in its unit's own registers and an operand is anywhere that the unit can read.
 `vcc` is a mask that is read from `vcc` without being named.
@@ -20,6 +22,14 @@ from typing import NamedTuple
 from ....core.targets import Feature, Rate, Target
 
 
+class File(StrEnum):
+    """A kind of register, by the letter that begins its name."""
+
+    SGPR = "s"
+    VGPR = "v"
+    AGPR = "a"
+
+
 class Unit(StrEnum):
     SALU = auto()
     VALU = auto()
@@ -32,6 +42,22 @@ class Unit(StrEnum):
     """Names or groups registers, and is no machine code."""
 
 
+class Counter(StrEnum):
+    """What counts an access until it has finished. gfx9 has one counter for the first two, and one for the rest."""
+
+    LOAD = auto()
+    STORE = auto()
+    SCALAR = auto()
+    LDS = auto()
+
+
+class Space(StrEnum):
+    """The memory that an access reaches."""
+
+    GLOBAL = auto()
+    LDS = auto()
+
+
 class Trait(Flag):
     NONE = 0
     SHORT = auto()
@@ -42,7 +68,17 @@ class Trait(Flag):
     WRITES_SCC = auto()
     TIED = auto()
     """Also reads its result's register, so it takes the `old` value."""
+    LOAD = auto()
+    """Reads memory. The address is the first operand."""
     STORE = auto()
+    """Writes memory. The address is the first operand, and the data the second."""
+    ATOMIC = auto()
+    """Always comes with `LOAD` and `STORE`."""
+    BUFFER = auto()
+    """Its last two operands are a descriptor and a scalar offset."""
+    BRANCH = auto()
+    SYNCHRONISES = auto()
+    """No access may be moved across it."""
     WRITES_EXEC = auto()
     CROSS_LANE = auto()
     """Reads other lanes, so it runs with the `exec` of the launch."""
@@ -61,10 +97,18 @@ class Kind(NamedTuple):
     """Its type, which decides the inline constants."""
     bits: int
     """0 where the target or the instruction decides."""
-    sgpr: bool
-    vgpr: bool
+    files: tuple[File, ...]
+    """The registers that it may be in. A new result is in the first."""
     inline: bool
     literal: bool
+
+    @property
+    def sgpr(self) -> bool:
+        return File.SGPR in self.files
+
+    @property
+    def vgpr(self) -> bool:
+        return File.VGPR in self.files
 
     @property
     def is_mask(self) -> bool:
@@ -89,6 +133,8 @@ class Opcode:
     swapped: str | None
     """The instruction that gives the same result with the first two operands exchanged."""
     spellings: dict[Feature, str]
+    space: Space | None
+    counter: Counter | None
     dual: str | None = None
     """Its name as half of a `v_dual_*` pair."""
     mfma: tuple[str, int] | None = None
@@ -120,16 +166,22 @@ class Opcode:
         return target.matrix_passes[inputs] * m // 16
 
 
-# Whether each letter allows an SGPR, a VGPR, an inline constant and a literal.
-_PLACES = {
-    "x": (True, True, True, True),
-    "v": (False, True, False, False),
-    "r": (True, False, False, False),
-    "s": (True, False, True, True),
-    "i": (True, False, True, False),
-    "c": (False, True, True, False),
-    "z": (True, True, False, False),
-    "k": (False, False, False, True),
+_S, _V, _A = File
+
+# The registers that each letter allows, and whether it allows an inline constant and a literal.
+_PLACES: dict[str, tuple[tuple[File, ...], bool, bool]] = {
+    "x": ((_V, _S), True, True),
+    "n": ((_V, _S), True, False),
+    "z": ((_V, _S), False, False),
+    "v": ((_V,), False, False),
+    "c": ((_V,), True, False),
+    "r": ((_S,), False, False),
+    "s": ((_S,), True, True),
+    "i": ((_S,), True, False),
+    "a": ((_A,), False, False),
+    "d": ((_V, _A), False, False),
+    "m": ((_V, _A), True, False),
+    "k": ((), False, True),
 }
 _UNSIZED = {"mask": 0, "vcc": 0, "any": 0, "pkf16": 32, "pkb16": 32, "pkf32": 64}
 
@@ -142,6 +194,18 @@ def _kinds(words: str, default: str) -> tuple[Kind, ...]:
         bits = _UNSIZED[number] if number in _UNSIZED else int(number.lstrip("bfi"))
         kinds.append(Kind(number, bits, *_PLACES[letter or ("r" if number in ("mask", "vcc") else default)]))
     return tuple(kinds)
+
+
+def _counter(unit: Unit, has_result: bool) -> Counter | None:
+    if unit is Unit.VMEM:
+        return Counter.LOAD if has_result else Counter.STORE
+    return {Unit.SMEM: Counter.SCALAR, Unit.LDS: Counter.LDS}.get(unit)
+
+
+def _space(unit: Unit, traits: Trait) -> Space | None:
+    if not traits & (Trait.LOAD | Trait.STORE):
+        return None
+    return Space.LDS if unit is Unit.LDS else Space.GLOBAL
 
 
 def rows(
@@ -162,8 +226,9 @@ def rows(
     results, _, operands = signature.partition("<-")
     is_scalar = unit in (Unit.SALU, Unit.SMEM)
     kinds = _kinds(results, "r" if is_scalar else "v"), _kinds(operands, "s" if is_scalar else "x")
+    space, counter = _space(unit, traits), _counter(unit, has_result=bool(kinds[0]))
     names = [name.partition("=") for name in mnemonics.split()]
     for index, (name, _, gfx12) in enumerate(names):
         swapped = name if commutes else names[1 - index][0] if reverses else None
         spellings = {Feature.GFX12_ENCODING: gfx12} if gfx12 else {}
-        yield Opcode(name, unit, *kinds, traits.value, rate, needs, swapped, spellings)
+        yield Opcode(name, unit, *kinds, traits.value, rate, needs, swapped, spellings, space, counter)

@@ -48,8 +48,9 @@ def _bits() -> Iterator[Opcode]:
         yield from _salu(f"s_bcnt1_i32_{b}", f"b32 <- {b}", _SCC)
         yield from _salu(f"s_flbit_i32_{b}=s_clz_i32_u{n} s_ff1_i32_{b}=s_ctz_i32_{b}", f"b32 <- {b}")
         yield from _salu(f"s_bitcmp0_{b} s_bitcmp1_{b}", f"<- {b} b32", _SCC)
-    yield from _salu("s_and_saveexec_b32", "b32 <- b32", narrows, needs=Feature.GFX12_ENCODING)
-    yield from _salu("s_and_saveexec_b64", "b64 <- b64", narrows)
+        saves = f"s_and_saveexec_{b} s_or_saveexec_{b} s_xor_saveexec_{b}"
+        saves += f" s_andn2_saveexec_{b}=s_and_not1_saveexec_{b}"
+        yield from _salu(saves, f"{b} <- {b}", narrows, needs=Feature.GFX12_ENCODING if n == 32 else None)
     yield from _salu("s_flbit_i32=s_cls_i32", "b32 <- b32")
     yield from _salu("s_flbit_i32_i64=s_cls_i32_i64", "b32 <- i64")
     yield from _salu("s_pack_ll_b32_b16 s_pack_lh_b32_b16 s_pack_hh_b32_b16", "b32 <- b32 b32")

@@ -59,6 +59,10 @@ def _bits() -> Iterator[Opcode]:
     yield from _valu("v_bitop3_b32", _TERNARY, needs=Feature.BITOP3)
     yield from _valu("v_prng_b32", _UNARY, _SHORT, needs=Feature.PRNG)
     yield from _valu("v_nop", "<-")
+    accumulators = partial(_valu, needs=Feature.ACCUMULATOR_REGISTERS)
+    yield from accumulators("v_accvgpr_read_b32", "b32 <- a:b32")
+    yield from accumulators("v_accvgpr_write_b32", "a:b32 <- n:b32")
+    yield from accumulators("v_accvgpr_mov_b32", "a:b32 <- a:b32")
 
 
 def _compares() -> Iterator[Opcode]:
