@@ -18,6 +18,8 @@ UNIVERSE = Universe(
         **REWRITE_PASSES,
         "rr-optimize": lazy("rewrites.optimize.steps", "Optimize"),
         "convert-rrexpr-to-rrgpu": lazy("amdgpu.passes", "ConvertToRrgpu"),
+        "rrgpu-constant-arguments": lazy("amdgpu.passes", "ConstantArguments"),
+        "rrgpu-preload-arguments": lazy("amdgpu.passes", "PreloadArguments"),
         "rrgpu-load-arguments": lazy("amdgpu.passes", "LoadArguments"),
         "rrgpu-legalize": lazy("amdgpu.passes", "Legalize"),
         "rrgpu-schedule": lazy("amdgpu.passes", "Schedule"),

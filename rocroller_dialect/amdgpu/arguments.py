@@ -26,6 +26,19 @@ def slots_of(launch: Launch) -> list[Slot]:
     return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
 
 
+def preload_arguments(kernel: MachineKernel) -> None:
+    """Has the launch put the first words of the kernarg segment in SGPRs."""
+    if not kernel.target.has(Feature.KERNARG_PRELOAD):
+        raise Error(f"{kernel.target} cannot preload kernel arguments")
+    kernel.preload = min(kernel.kernarg_size // 4, MOST_PRELOADED)
+
+
+def has_loaded_arguments(kernel: MachineKernel) -> bool:
+    """Whether `load_arguments` has fixed which SGPRs the launch sets."""
+    reads = (instruction.results[0] for instruction in kernel.instructions if instruction.opcode is LIVE_IN)
+    return any(register.file is SGPR and register.number is not None for register in reads)
+
+
 def load_arguments(kernel: MachineKernel) -> None:
     remove_dead_code(kernel)
     body, kernel.instructions = kernel.instructions, []

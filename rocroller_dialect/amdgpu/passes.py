@@ -10,13 +10,16 @@ from xdsl.utils.target import Target
 
 from ..core.errors import Error
 from ..core.targets import find_target
-from ..graph.lift import kernels, lift_kernel
+from ..graph.body import Body, Launch
+from ..graph.lift import kernels, lift_kernel, lift_launch
 from ..graph.write import write_launch
 from ..ops import KernelOp
 from ..rewrites.optimize.hoist import pass_arguments
 from ..rewrites.optimize.steps import resolve
 from ..rewrites.replace_kernel_args import replace_kernel_args
+from .arguments import has_loaded_arguments, preload_arguments
 from .assembly import Listing, print_module
+from .constant_arguments import pool_constants
 from .dialect.bridge import read_instructions, write_instructions
 from .dialect.verify import Progress, unfinished
 from .machine import LIVE_IN, MachineKernel
@@ -52,6 +55,12 @@ def _run(stage: str, kernel: MachineKernel) -> None:
         step(kernel)
 
 
+def _declare_signature(body: Body, launch: Launch) -> None:
+    """The comments on command arguments head the assembly, even once they have moved to the launch region."""
+    body.declared = list(launch.signature.values())
+    body.notes = {arg: launch.notes[arg] for arg in body.declared if arg in launch.notes} | body.notes
+
+
 @dataclass(frozen=True)
 class ConvertToRrgpu(ModulePass):
     """Selects the instructions of each kernel for `target`, in virtual registers.
@@ -69,12 +78,40 @@ class ConvertToRrgpu(ModulePass):
             body = lift_kernel(kernel_op)
             assert body.kernel is not None
             check_operations(body)
+            _declare_signature(body, body.kernel)
             resolve(body, target)
             pass_arguments(body, only_used=True)
             replace_kernel_args(body)
             machine = select_kernel(body, target)
             write_launch(body.kernel, kernel_op, {})
             write_instructions(machine, kernel_op)
+
+
+class ConstantArguments(ModulePass):
+    """Makes kernel arguments of the constants that no instruction can hold, where a load costs less than moves."""
+
+    name = "rrgpu-constant-arguments"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for kernel_op in kernels(op):
+            kernel, launch = _read(kernel_op, Progress.LOAD_ARGUMENTS), lift_launch(kernel_op)
+            pool_constants(kernel, launch)
+            write_launch(launch, kernel_op, {})
+            write_instructions(kernel, kernel_op)
+
+
+class PreloadArguments(ModulePass):
+    """Has the first kernel arguments arrive in SGPRs, on targets that can do that. It comes before they are loaded."""
+
+    name = "rrgpu-preload-arguments"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for kernel_op in kernels(op):
+            kernel = _read(kernel_op, Progress.LOAD_ARGUMENTS)
+            if has_loaded_arguments(kernel):
+                raise Error(f"it is too late for {self.name}: run it before rrgpu-load-arguments", kernel.place)
+            preload_arguments(kernel)
+            write_instructions(kernel, kernel_op)
 
 
 class _StagePass(ModulePass):

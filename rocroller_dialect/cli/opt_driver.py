@@ -3,10 +3,9 @@
 import dataclasses
 import io
 import time
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.frontend.mlir import MLIRFrontend
@@ -20,10 +19,7 @@ from ..core.errors import Error
 from ..core.files import STANDARD_INPUT, read_text, write_file
 from ..ops.parsing import new_context, read, verify
 from .boundary import ArgumentParser
-from .specs import apply_pass, build_one, build_passes, installed, reporting
-
-if TYPE_CHECKING:
-    from ..driver.compile import CompilePass
+from .specs import apply_pass, build_one, build_passes, installed, reporting, spell_out
 
 _SEPARATOR = "// -----"
 _FRONTEND_BY_SUFFIX = {"s": "rocroller", "yaml": "rocroller", "yml": "rocroller"}
@@ -42,26 +38,21 @@ class OptDriver(xDSLOptMain):
         self.available_frontends = dict(universe.all_frontends)
         parser = ArgumentParser(prog="rr-opt", description="Runs passes on rrexpr and xDSL IR, and compiles kernels.")
         self.register_all_arguments(parser)
+        parser.add_argument(
+            "--print-pipeline", action="store_true", help="print the passes that -p stands for, and read no input"
+        )
         self.args = parser.parse_args(arguments)
         self.ctx = new_context(universe.all_dialects)
         self.ctx.allow_unregistered = self.args.allow_unregistered_dialect
         self._path: str = self.args.input_file or "-"
         self._passes = build_passes(self.args.passes)
         self._frontend = self._choose_frontend()
-        self._emit = self._choose_output()
+        self._target = self._choose_target()
 
     def _choose_frontend(self) -> Frontend:
         suffix = PurePath(self._path).suffix.removeprefix(".").lower()
         implied = suffix if suffix in self.available_frontends else _FRONTEND_BY_SUFFIX.get(suffix, "mlir")
         return build_one(self.args.frontend or implied, "input format", installed().all_frontends)
-
-    def _choose_output(self) -> Callable[[ModuleOp, IO[str]], object]:
-        # The main job need not make instructions into operations, only to read them back.
-        names = [step.name for step in self._passes[-1:]] + [self.args.target]
-        if names == ["rr-compile", "amdgpu-asm"] and not (self.args.time_passes or self.args.print_between_passes):
-            *self._passes, last = self._passes
-            return lambda module, output: output.write(cast("CompilePass", last).compile(module).assembly)
-        return partial(self._choose_target().emit, self.ctx)
 
     def _choose_target(self) -> Target:
         if self.args.target.startswith("gfx"):
@@ -77,6 +68,9 @@ class OptDriver(xDSLOptMain):
         return dataclasses.replace(target, **given) if isinstance(target, MLIRTarget) else target
 
     def run(self) -> None:
+        if self.args.print_pipeline:
+            write_file(self.args.output_file or "-", f"{spell_out(self._passes)}\n")
+            return
         # A binary output writes to the `buffer` of the stream that it is given.
         data = io.BytesIO()
         output = io.TextIOWrapper(data, encoding="utf-8", errors="replace", newline="\n", write_through=True)
@@ -101,7 +95,7 @@ class OptDriver(xDSLOptMain):
             module = self._read(text, first_line)
             self.apply_passes(module)
             with reporting(self.args.target):
-                self._emit(module, output)
+                self._target.emit(self.ctx, module, output)
         except Error as error:
             if not (self.args.parsing_diagnostics or self.args.verify_diagnostics):
                 raise

@@ -1,7 +1,8 @@
 """Passes, outputs and importers from their `name{option=value}` spelling, and running passes."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
@@ -18,6 +19,9 @@ from ..core.errors import Error, suggest
 _Built = TypeVar("_Built", bound=ArgSpecConvertible)
 _Registry = Mapping[str, Callable[[], type[_Built]]]
 
+_UNQUOTED_VALUE = re.compile(r'(?<=[=,])[\w-]+[:+.\[][^\s,{}"=]*(?=[\s,}])')
+"""Such as `gfx942:xnack+` and `v[4:5]`, which xDSL reads only in quotes."""
+
 installed = cache(Universe.get_multiverse)
 """What xDSL and all its plug-ins offer."""
 
@@ -25,6 +29,14 @@ installed = cache(Universe.get_multiverse)
 def build_passes(text: str) -> list[ModulePass]:
     """The passes of a `-p` option."""
     return [_build(spec, "pass", installed().all_passes) for spec in _specs(text, "passes")]
+
+
+def spell_out(passes: Iterable[ModulePass]) -> str:
+    """The passes as `-p` takes them, with `rr-compile` replaced by those that it stands for."""
+    from ..driver.compile import CompilePass
+
+    groups = (step.passes() if isinstance(step, CompilePass) else [step] for step in passes)
+    return ",".join(str(step) for group in groups for step in group)
 
 
 def build_one(text: str, what: str, registry: _Registry[_Built]) -> _Built:
@@ -56,7 +68,10 @@ def _specs(text: str, what: str) -> list[ArgSpec]:
         return list(parse_pipeline(text.strip()))
     except (ArgSpecParseError, ValueError) as error:
         reason = str(error).strip().splitlines()[-1].strip()
+        quoted = _UNQUOTED_VALUE.sub(r'"\g<0>"', text)
         hint = "the form is name{option=value option=value},name"
+        if quoted != text:
+            hint = f"put such values in double quotes: '{quoted}'"
         raise Error(f"cannot read the {what} '{text}': {reason[:1].lower()}{reason[1:]}; {hint}") from None
 
 

@@ -1,60 +1,38 @@
-"""`rr-compile` and `compile()`: from kernels to finished instructions."""
+"""`rr-compile` and `compile()`: from kernels to finished instructions.
 
-from collections.abc import Iterator
+`CompilePass.passes` is the pipeline. `_compile_kernel` takes the same steps, and saves writing operations after each
+only to read them back.
+"""
+
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ..amdgpu import machine
-from ..amdgpu.arguments import MOST_PRELOADED
+from ..amdgpu.arguments import preload_arguments
 from ..amdgpu.assembly import print_module
 from ..amdgpu.constant_arguments import pool_constants
+from ..amdgpu.machine import MachineKernel
 from ..amdgpu.select.conversion import check_operations, select_kernel
-from ..amdgpu.stages import finish
+from ..amdgpu.stages import STAGES, finish
 from ..core.errors import Error
-from ..core.targets import Feature, Target, find_target
-from ..graph.body import Launch
+from ..core.targets import find_target
+from ..graph.body import Body, Launch, Note
 from ..graph.lift import kernels, lift_kernel
 from ..graph.write import write_launch
 from ..ops import KernelOp
 from ..ops.parsing import as_module
 from ..rewrites.optimize.steps import optimize
+from ..universe import UNIVERSE
 from .compiled import Compiled
 
 
-def _compile_kernels(
-    module: ModuleOp, target: Target, hoist: bool, preload: bool
-) -> Iterator[tuple[KernelOp, Launch, machine.MachineKernel]]:
-    found = list(kernels(module))
-    if not found:
-        raise Error("there is no rrexpr.kernel to compile")
-    if preload and not target.has(Feature.KERNARG_PRELOAD):
-        raise Error(f"{target} cannot preload kernel arguments")
-    for op in found:
-        body = lift_kernel(op)
-        assert body.kernel is not None
-        check_operations(body)
-        optimize(body, target, hoist)
-        instructions = select_kernel(body, target)
-        if hoist:
-            pool_constants(instructions, body.kernel)
-        if preload:
-            instructions.preload = min(body.kernel.kernarg_size // 4, MOST_PRELOADED)
-        finish(instructions)
-        yield op, body.kernel, instructions
-
-
-def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False) -> Compiled:
-    """Compiles every kernel of MLIR text, or of a module, which is left unchanged.
-
-    With `hoist=False` each command argument is one kernel argument, and the host computes nothing.
-    With `preload=True` the first kernel arguments arrive in SGPRs, on targets that can do that.
-    """
-    if not (isinstance(hoist, bool) and isinstance(preload, bool)):
-        raise Error(f"hoist and preload must be True or False, not {hoist!r} and {preload!r}")
-    return CompilePass(target, hoist, preload).compile(as_module(source))
+class _Result(NamedTuple):
+    op: KernelOp
+    launch: Launch
+    code: MachineKernel
 
 
 @dataclass(frozen=True)
@@ -71,20 +49,69 @@ class CompilePass(ModulePass):
     hoist: bool = True
     preload: bool = False
 
-    def compile(self, module: ModuleOp) -> Compiled:
-        """What the pass and then `amdgpu-asm` give for a verified module, without the operations in between."""
-        target = find_target(self.target)
-        results = list(_compile_kernels(module, target, self.hoist, self.preload))
-        listing = print_module([instructions for _, _, instructions in results])
-        return Compiled(listing.text, target.name, [kernel for _, kernel, _ in results], listing.places)
+    def passes(self) -> list[ModulePass]:
+        """The passes that give the same code when they run in turn."""
+        target = find_target(self.target).name
+        steps: dict[str, dict[str, str | bool]] = {
+            "rr-optimize": {"target": target, "hoist": self.hoist},
+            "convert-rrexpr-to-rrgpu": {"target": target},
+        }
+        if self.hoist:
+            steps["rrgpu-constant-arguments"] = {}
+        if self.preload:
+            steps["rrgpu-preload-arguments"] = {}
+        steps |= {f"rrgpu-{stage}": {} for stage in STAGES}
+        return [UNIVERSE.all_passes[name]()(**options) for name, options in steps.items()]
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        from ..amdgpu.dialect.bridge import (
-            write_instructions,  # It loads the rrgpu dialect, which `compile` does without.
-        )
+        # This loads the rrgpu dialect, which `compile` does without.
+        from ..amdgpu.dialect.bridge import write_instructions
 
-        for kernel_op, kernel, instructions in list(
-            _compile_kernels(op, find_target(self.target), self.hoist, self.preload)
-        ):
-            write_launch(kernel, kernel_op, {})
-            write_instructions(instructions, kernel_op)
+        for result in _compile_kernels(op, self):
+            write_launch(result.launch, result.op, {})
+            write_instructions(result.code, result.op)
+
+
+def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False) -> Compiled:
+    """Compiles every kernel of MLIR text, or of a module, which is left unchanged.
+
+    With `hoist=False` each command argument is one kernel argument, and the host computes nothing.
+    With `preload=True` the first kernel arguments arrive in SGPRs, on targets that can do that.
+    """
+    if not (isinstance(hoist, bool) and isinstance(preload, bool)):
+        raise Error(f"hoist and preload must be True or False, not {hoist!r} and {preload!r}")
+    results = _compile_kernels(as_module(source), CompilePass(target, hoist, preload))
+    listing = print_module([result.code for result in results])
+    return Compiled(listing.text, find_target(target).name, [result.launch for result in results], listing.places)
+
+
+def _compile_kernels(module: ModuleOp, options: CompilePass) -> list[_Result]:
+    find_target(options.target)
+    results = [_compile_kernel(op, options) for op in kernels(module)]
+    if not results:
+        raise Error("there is no rrexpr.kernel to compile")
+    return results
+
+
+def _compile_kernel(op: KernelOp, options: CompilePass) -> _Result:
+    target, body = find_target(options.target), lift_kernel(op)
+    assert body.kernel is not None
+    check_operations(body)
+    optimize(body, target, options.hoist)
+    _note_as_if_written(body)
+    code = select_kernel(body, target)
+    if options.hoist:
+        pool_constants(code, body.kernel)
+    if options.preload:
+        preload_arguments(code)
+    finish(code)
+    return _Result(op, body.kernel, code)
+
+
+def _note_as_if_written(body: Body) -> None:
+    """Selection follows the order of the notes, so they become what writing and lifting the body would leave."""
+    body.spread_notes()
+    for position, expr in enumerate(body.schedule(), start=1):
+        note = body.notes.get(expr, Note())
+        comments = ("; ".join(note.comments),) if note.comments else ()
+        body.notes[expr] = note._replace(position=position, comments=comments)

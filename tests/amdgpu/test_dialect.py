@@ -9,12 +9,12 @@ from xdsl.printer import Printer
 from rocroller_dialect.amdgpu.assembly import print_module
 from rocroller_dialect.amdgpu.dialect.bridge import write_instructions
 from rocroller_dialect.amdgpu.passes import module_assembly
-from rocroller_dialect.amdgpu.stages import finish
+from rocroller_dialect.amdgpu.stages import STAGES, finish
 from rocroller_dialect.core.targets import TARGETS
 from rocroller_dialect.ops.parsing import new_context, parse
 from rocroller_dialect.universe import UNIVERSE
 
-PASSES = {name: load for name, load in UNIVERSE.all_passes.items() if name.startswith("rrgpu-")}
+PASSES = {stage: UNIVERSE.all_passes[f"rrgpu-{stage}"] for stage in STAGES}
 
 
 def as_module(kernel):

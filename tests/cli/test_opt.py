@@ -48,6 +48,8 @@ def launch(*arguments, **options):
         ("good.mlir -p rr-compile{targt=gfx942}", "rr-compile has no option 'targt'; did you mean 'target'?"),
         ("good.mlir -p rr-compile{target=gfx943}", "did you mean 'gfx942'?"),
         ("good.mlir -p rr-compile{target=gfx942,hoist=false}", "the form is name{option=value option=value}"),
+        ("good.mlir -p rr-compile{target=gfx942:xnack+}", "quotes: 'rr-compile{target=\"gfx942:xnack+\"}'"),
+        ("good.mlir -t amdgpu-fragment{free=s4,v[4:5]}", '{free=s4,"v[4:5]"}'),
         ("good.mlir -p convert-gpu-to-rrexpr{index_bitwidth=7}", "bad options"),
         ("good.mlir -t amdgpu", "unknown output format 'amdgpu'; did you mean 'amdgpu-asm'?"),
         ("good.mlir -t gfx942", "use -p 'rr-compile{target=gfx942}' -t amdgpu-asm"),
