@@ -32,6 +32,15 @@ class Feature(StrEnum):
     """`v_cmpx` needs no wait states after it."""
     LAST_VGPR_SHIFT_BUG = auto()
     """A 64-bit shift misreads an amount in the last VGPR of the allocation."""
+    SHORT_FP8_WIDENING_BUG = auto()
+    """The 4-byte encoding of `v_cvt_f32_fp8` and `_bf8` is unreliable (LLVM's feature `cvt-fp8-vop1-bug`)."""
+    PACKED_F32_OP_SEL_BUG = auto()
+    """`v_pk_fma_f32` with `op_sel:[0,1,0]` now and then loses its low product (rocMLIR, pull request 2459).
+
+    Which other forms do is unknown, so no `v_pk_*_f32` has an `op_sel` bit.
+    """
+    NARROWING_READS_ONLY_VGPRS = auto()
+    """A conversion to a float of 8 or 4 bits takes no SGPR and no constant (AMD's CDNA 4 guide)."""
     SCALAR_FLOAT = auto()
     SCALAR_64_BIT_ARITHMETIC = auto()
     SCALAR_SUBWORD_LOADS = auto()
@@ -229,6 +238,7 @@ _GFX942 = replace(
         Feature.FP8_CONVERTS,
         Feature.MFMA_8_BIT_K32,
         Feature.PACKED_HALF_ATOMICS,
+        Feature.SHORT_FP8_WIDENING_BUG,
     },
     fp8="fnuz",
     cache_bits=CacheBits("nt", "nt", "", "sc0"),
@@ -241,8 +251,10 @@ _GFX942 = replace(
 _GFX950 = replace(
     _GFX942,
     name="gfx950",
-    features=_GFX942.features
+    features=(_GFX942.features - {Feature.SHORT_FP8_WIDENING_BUG})
     | {
+        Feature.PACKED_F32_OP_SEL_BUG,
+        Feature.NARROWING_READS_ONLY_VGPRS,
         Feature.SCALED_CONVERTS,
         Feature.BF16_CONVERTS,
         Feature.BITOP3,

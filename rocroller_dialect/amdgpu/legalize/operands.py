@@ -116,6 +116,11 @@ class _Legalizer:
             return words
         return 2 if instruction.operands[len(kinds) - 1] is None else 1  # An address, with or without a base.
 
+    def _reads_only_vgprs(self, instruction: Instruction) -> bool:
+        if instruction.opcode.has(Trait.NARROWS):
+            return self.target.has(Feature.NARROWING_READS_ONLY_VGPRS)
+        return instruction.is_dpp
+
     def _scalar_operands(self, instruction: Instruction) -> Iterator[tuple[int, _Value, Kind]]:
         """The operands that are neither VGPRs nor inline constants."""
         for index, (operand, kind) in enumerate(zip(instruction.operands, instruction.opcode.operands)):
@@ -123,7 +128,8 @@ class _Legalizer:
                 if operand.file is SGPR:
                     yield index, operand, kind
             elif operand is not None and (
-                instruction.is_dpp or inline_name(operand, kind, floats=not instruction.is_sdwa) is None
+                self._reads_only_vgprs(instruction)
+                or inline_name(operand, kind, floats=not instruction.is_sdwa) is None
             ):
                 yield index, (operand, self._words(instruction, index)), kind
 
@@ -155,7 +161,7 @@ class _Legalizer:
         moves = []
         for index, value, kind in scalars:
             is_full = opcode.unit is Unit.VALU and len(on_bus) >= room and value not in on_bus
-            if kind.vgpr and (is_full or not kind.sgpr or instruction.is_dpp):
+            if kind.vgpr and (is_full or not kind.sgpr or self._reads_only_vgprs(instruction)):
                 moves.append((index, value, VGPR))
                 continue
             if isinstance(value, tuple):

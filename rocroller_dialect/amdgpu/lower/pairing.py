@@ -12,7 +12,7 @@ from ...core.datatypes import F16, F32, vector
 from ...core.operators import Level
 from ...core.targets import Feature, Target
 from ...graph.body import Body
-from ...graph.expr import Expr, bare, concatenate, count_uses, node, number
+from ...graph.expr import Expr, bare, concatenate, node, number
 from ..machine import ABS
 from ..select.floats import EXTREMES, MIXABLE, unsigned, widened_half
 from ..select.packed_converts import byte_floats_widened, difference, field_of, fields_as_halves, narrowed_together
@@ -78,14 +78,12 @@ class _Pairing:
                 self._join(low, high)
 
     def join_singles(self) -> None:
-        uses = count_uses(self.nodes)
-        narrowed = {e.args[0] for e in self.nodes if e.op == "instruction" and e.attrs[0] == "v_cvt_f16_f32"}
-        # An operation beside a conversion from or to `f16` is better joined with that.
+        # An operation after a conversion from `f16` is better joined with that.
         candidates = [
             (position, expr)
             for position, expr in enumerate(self.nodes)
             if expr.type is F32 and _kind(expr) in (*MIXABLE, *_QUIETING)
-            if not (expr in narrowed and uses[expr] == 1) and not any(map(widened_half, expr.args))
+            if not any(map(widened_half, expr.args))
         ]
         for whole in self.nodes:
             if whole.op == "concatenate":
@@ -112,9 +110,14 @@ class _Pairing:
         for x, y in operands:
             if (x, y) in scalars:
                 cost += 2 / sharers[x] if x is y else 2
-            elif x is not y and {x, y} != {*self._places.get(x, ())} and not _are_neighbours(x, y):
+            elif x is not y and not self._lie_in_a_pair(x, y):
                 cost += sum(value in self._places or locate(value, 32)[0].type.bits > 32 for value in (x, y))
         return cost
+
+    def _lie_in_a_pair(self, x: Expr, y: Expr) -> bool:
+        """Whether a packed instruction can read `x` for its low result and `y` for its high one."""
+        orders = [(x, y)] if self.target.has(Feature.PACKED_F32_OP_SEL_BUG) else [(x, y), (y, x)]
+        return any(self._places.get(x) == pair or _are_neighbours(*pair) for pair in orders)
 
 
 def _operands(a: Expr, b: Expr) -> Iterator[Pair]:
@@ -129,9 +132,9 @@ def _side_by_side(whole: Expr) -> Iterator[Pair]:
             yield a, b
 
 
-def _are_neighbours(x: Expr, y: Expr) -> bool:
-    (source, offset), (other, other_offset) = locate(x, 32), locate(y, 32)
-    return source is other and offset ^ other_offset == 32
+def _are_neighbours(low: Expr, high: Expr) -> bool:
+    source, offset = locate(low, 32)
+    return offset % 64 == 0 and locate(high, 32) == (source, offset + 32)
 
 
 def _packed(a: Expr, b: Expr, target: Target) -> Expr:

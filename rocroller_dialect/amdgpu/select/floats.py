@@ -1,7 +1,7 @@
 """Selects float arithmetic, and the instructions that lowering has named.
 
-Negation and magnitude become source modifiers. A conversion between `f16` and `f32` joins the arithmetic beside it
-in a `v_fma_mix*`. Uniform values stay on the scalar unit where it has floats.
+Negation and magnitude become source modifiers. A conversion from `f16` to `f32` joins the arithmetic after it
+in a `v_fma_mix_f32`. Uniform values stay on the scalar unit where it has floats.
 """
 
 from collections.abc import Callable, Sequence
@@ -147,11 +147,13 @@ def _alone(term: _Mixed) -> list[_Mixed]:
 
 
 def _to_half(s: Selector, e: Expr) -> Value:
-    """`v_cvt_f16_f32`, or `v_fma_mixhi_f16`, which puts its result above its last operand."""
+    """`v_cvt_f16_f32`, or `v_fma_mixhi_f16`, which puts its result above its last operand.
+
+    The `mix` forms round once, straight to `f16` (`mixed_fma_simd.h` of AMD's emulator rocjitsu). So they cannot
+    take in the arithmetic before the conversion, which rounds to `f32` first.
+    """
     value, *low = e.args
     mnemonic, old = ("v_fma_mixhi_f16", s.word(low[0])) if low else ("v_fma_mixlo_f16", None)
-    if value.op in MIXABLE and s.is_only_user(e, value):
-        return _mix(s, mnemonic, _terms(s, value), old)
     if low or cycles("v_cvt_f16_f32", s.target) > 1:
         return _mix(s, mnemonic, _alone(_mixed(s, value)), old)
     return _operate(s, "v_cvt_f16_f32", e.args)[0]
@@ -182,10 +184,11 @@ def _from_byte(s: Selector, e: Expr) -> Value:
 
 def _from_byte_float(s: Selector, e: Expr) -> Value:
     word, index = _part(s, e.args[0], 8)
-    selector: dict[str, Modifier] = (
-        {"src0_sel": FIELD_NAMES[8 * index, 8]} if s.has(Feature.SDWA) else {"byte_sel": index}
-    )
-    return s.emit_with(e.attrs[0], [word], selector if index else {})[0]
+    if index == 0 and not s.has(Feature.SHORT_FP8_WIDENING_BUG):
+        return s.emit(e.attrs[0], word)
+    if s.has(Feature.SDWA):
+        return s.emit(e.attrs[0], word, src0_sel=FIELD_NAMES[8 * index, 8])
+    return s.emit(e.attrs[0], word, byte_sel=index)
 
 
 def _low_bits(s: Selector, e: Expr) -> Value:

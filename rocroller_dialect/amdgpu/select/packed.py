@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...core.datatypes import F32
+from ...core.targets import Feature
 from ...graph.expr import Expr, bare
 from ..machine import ABS, SGPR, VGPR, Modifier, Register
 from .floats import half, unsigned
@@ -33,15 +34,21 @@ class _Pair(NamedTuple):
 
 def _in_a_pair(s: Selector, e: Expr) -> tuple[Word, int]:
     """Two registers of which one holds an `f32`, and which."""
+    pair, part = _in_its_own_pair(s, e)
+    if pair is not None and not (part == 1 and s.has(Feature.PACKED_F32_OP_SEL_BUG)):
+        return pair, part
+    word = s.word(e)
+    return 0 if word == 0 else s.kernel.gather(SGPR if s.is_scalar(word) else VGPR, [word, None]), 0
+
+
+def _in_its_own_pair(s: Selector, e: Expr) -> tuple[Register | None, int]:
     word = s.word(e)
     if e.op == "load_kernarg" and any(slot.offset == e.attrs[0] ^ 4 and slot.size <= 4 for slot in s.kernel.slots):
         first = e.attrs[0] & ~4  # The neighbour arrives in the same load.
         return s.kernel.gather(SGPR, [s.kernel.kernarg(first), s.kernel.kernarg(first + 4)]), e.attrs[0] // 4 % 2
     if isinstance(word, Register) and (start := word.start & ~1) + 2 <= word.whole.width:
         return word.whole.slice(start, 2), word.start & 1
-    if word == 0:
-        return 0, 0
-    return s.kernel.gather(SGPR if s.is_scalar(word) else VGPR, [word, None]), 0
+    return None, 0
 
 
 def _pair(s: Selector, e: Expr) -> _Pair:
@@ -64,6 +71,8 @@ def _pair(s: Selector, e: Expr) -> _Pair:
 
 def _may_swap(s: Selector, e: Expr) -> bool:
     """Whether nobody needs the two `f32` of a result in order: a packed instruction reads them either way."""
+    if s.has(Feature.PACKED_F32_OP_SEL_BUG):
+        return False
     wholes = [whole for element in s.users[e] for whole in s.users.get(element, ()) if whole.op == "concatenate"]
     return all(user.op in _ON_FLOATS for whole in wholes for user in s.users[whole])
 

@@ -8,7 +8,7 @@ from ...core.semantics.floats import encode
 from ...core.targets import Feature, Target
 from ...graph.expr import Expr, bare, concatenate, constant
 from ..isa.opcodes import OPCODES, Trait
-from .floats import EXTREMES, MIXABLE
+from .floats import EXTREMES
 from .selector import instruction, locate, word_at
 
 _HALVES = vector(2, F16)
@@ -31,9 +31,7 @@ def _two_halves(low: Expr, high: Expr, target: Target) -> Expr | None:
         )
         return instruction(mnemonic, _HALVES, *high.args, low) if mnemonic and is_placeable else None
     if _mnemonic(low) == _mnemonic(high) and target.has(Feature.BF16_CONVERTS):
-        sources = low.args[0], high.args[0]
-        if not all(source.op in MIXABLE for source in sources):
-            return instruction("v_cvt_pk_f16_f32", _HALVES, *sources)
+        return instruction("v_cvt_pk_f16_f32", _HALVES, low.args[0], high.args[0])
     return instruction("v_fma_mixhi_f16", _HALVES, high.args[0], low)
 
 

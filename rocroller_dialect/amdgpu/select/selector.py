@@ -201,7 +201,12 @@ class Selector:
         return True
 
     def may_be_scalar_load(self, load: Expr) -> bool:
-        """The scalar unit ignores `exec`, and does not see the kernel's own stores."""
+        """The scalar unit ignores `exec`, and does not see the kernel's own stores.
+
+        The code around a fragment may have stored anywhere.
+        """
+        if self.kernel.surroundings is not None:
+            return False
         size, alias = load.type.size, self.aliases.get(load)
         if load.level > Level.UNIFORM or load.args[2] is not TRUE:
             return False

@@ -86,6 +86,8 @@ class Trait(Flag):
     """Bit n of the result depends only on bit n of the operands, so on lane masks it works lane by lane."""
     EARLY_WRITE = auto()
     """Writes before it has read everything, so its result overlaps no operand."""
+    NARROWS = auto()
+    """Converts to floats of 8 or 4 bits, and keeps the rest of its result's register."""
     MATRIX = auto()
     DOT = auto()
 

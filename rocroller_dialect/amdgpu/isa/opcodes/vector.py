@@ -9,6 +9,7 @@ from .row import Opcode, Trait, Unit, rows
 _valu = partial(rows, Unit.VALU)
 _SHORT = Trait.SHORT
 _SDWA = Trait.SHORT | Trait.SDWA
+_NARROWS = Trait.NARROWS | Trait.TIED
 _GFX12 = Feature.GFX12_ENCODING
 _UNARY, _BINARY, _TERNARY = "b32 <- b32", "b32 <- b32 b32", "b32 <- b32 b32 b32"
 
@@ -141,8 +142,8 @@ def _conversions() -> Iterator[Opcode]:
     fp8 = partial(_valu, rate=Rate.CONVERT, needs=Feature.FP8_CONVERTS)
     yield from fp8("v_cvt_f32_fp8 v_cvt_f32_bf8", "f32 <- b32", _SDWA)
     yield from fp8("v_cvt_pk_f32_fp8 v_cvt_pk_f32_bf8", "b64 <- z:b32", _SDWA)
-    yield from fp8("v_cvt_pk_fp8_f32 v_cvt_pk_bf8_f32", "b32 <- f32 f32", Trait.TIED)
-    yield from fp8("v_cvt_sr_fp8_f32 v_cvt_sr_bf8_f32", "b32 <- f32 b32", Trait.TIED)
+    yield from fp8("v_cvt_pk_fp8_f32 v_cvt_pk_bf8_f32", "b32 <- f32 f32", _NARROWS)
+    yield from fp8("v_cvt_sr_fp8_f32 v_cvt_sr_bf8_f32", "b32 <- f32 b32", _NARROWS)
 
 
 def _scaled_conversions() -> Iterator[Opcode]:
@@ -153,10 +154,10 @@ def _scaled_conversions() -> Iterator[Opcode]:
     for narrow in ("fp8", "bf8", "fp4"):
         yield from scaled(f"pk_f32_{narrow}", "b64 <- b32")
         yield from scaled(f"pk_f16_{narrow} pk_bf16_{narrow}", "b32 <- b32")
-        yield from scaled(f"pk_{narrow}_f32", "b32 <- f32 f32", Trait.TIED)
-        yield from scaled(f"pk_{narrow}_f16 pk_{narrow}_bf16", "b32 <- z:b32", Trait.TIED)
+        yield from scaled(f"pk_{narrow}_f32", "b32 <- f32 f32", _NARROWS)
+        yield from scaled(f"pk_{narrow}_f16 pk_{narrow}_bf16", "b32 <- z:b32", _NARROWS)
     yield from scaled("f32_fp8 f32_bf8", "f32 <- b32")
-    yield from scaled("sr_fp8_f32 sr_bf8_f32", "b32 <- f32 b32", Trait.TIED)
+    yield from scaled("sr_fp8_f32 sr_bf8_f32", "b32 <- f32 b32", _NARROWS)
     for narrow in ("fp6", "bf6"):
         early = Trait.EARLY_WRITE
         yield from scaled(f"pk32_f32_{narrow}", "b1024 <- v:b192", early)

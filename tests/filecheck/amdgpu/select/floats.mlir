@@ -18,11 +18,12 @@ rrexpr.kernel @modifiers workgroup_size [64, 1, 1] {
   rrexpr.store %r, %out[%i] : !rrexpr.ptr<f32>, ui32
 }
 
-// Both conversions join the product. Adding -0 keeps the sign of a zero.
+// The widening joins the product, and adding -0 keeps the sign of a zero. The narrowing must round on its own.
 // CHECK-LABEL: mixed:
 // CHECK-NOT: v_cvt
-// CHECK: v_fma_mixlo_f16 {{.*}}, neg(0) op_sel_hi:[0,1,0]
-// CHECK-NOT: v_cvt
+// CHECK: v_fma_mix_f32 {{.*}}, neg(0) op_sel_hi:[0,1,0]
+// GFX942: v_fma_mixlo_f16 v{{[0-9]+}}, neg(0), 0, v
+// GFX1201: v_cvt_f16_f32
 rrexpr.kernel @mixed workgroup_size [64, 1, 1] {
   %i = rrexpr.workitem_id x : ui32
   %as = rrexpr.command_arg "a" : !rrexpr.ptr<f16>
