@@ -38,10 +38,17 @@ FAULTS = {
         "rewrites/optimize/guards.py", 'other.high - (predicate == "lt")', 'other.high - (predicate != "eq")', _CASES),
     "optimiser/guard-of-one-user-only": Fault(
         "rewrites/optimize/guards.py", "contexts[arg] & context if", "contexts[arg] | context if", _CASES),
+    "optimiser/guarded-sum-filed-under-what-it-builds": Fault(
+        "rewrites/optimize/sums/expansion.py", "self._expansions[expr] = _Expansion",
+        "self._expansions[build(forms[-1], expr.type)] = self._expansions[expr] = _Expansion", _CASES),
+    "optimiser/guarded-sum-lent-to-any": Fault(
+        "rewrites/optimize/sums/regroup.py", "given=[] if form == best.form else [old]", "given=[]", _CASES),
+    "optimiser/undefined-guard-bounds": Fault(
+        "rewrites/optimize/guards.py", " if first.is_total else _NONE", "", _CASES),
     "optimiser/widened-sum-may-wrap": Fault(
         "rewrites/optimize/sums/expansion.py", " and integers[1] < values[0] + 2**32", "", _CASES),
     "optimiser/offset-may-pass-32-bits": Fault(
-        "rewrites/optimize/sums/regroup.py", "high - min(low, 0) >= 2**32", "high - min(low, 0) >= 2**35", _CASES),
+        "rewrites/optimize/sums/regroup.py", "high - bias >= 2**32", "high - bias >= 2**35", _CASES),
     "optimiser/divisor-may-wrap": Fault(
         "rewrites/optimize/chains.py", " and part.args[0].high * part.args[1].high <= part.type.max", "", _CASES),
     "optimiser/reciprocal-not-rounded-up": Fault(

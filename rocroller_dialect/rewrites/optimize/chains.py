@@ -11,8 +11,8 @@ from ...core.datatypes import Type
 from ...core.operators import Level
 from ...graph.body import Body
 from ...graph.expr import Expr, constant
+from .quotients import remainder
 from .ranges import UNSIGNED_WORDS
-from .sums.linear_form import remainder
 
 _MOST_RELATED = 16
 """Quotients of one dividend that are compared with each other."""

@@ -42,8 +42,8 @@ from ..engine.notation import (
 )
 from ..engine.rule import Rule, rewrite
 from ..fast_division import FAST_DIVISION
+from .quotients import remainder
 from .ranges import UNSIGNED_WORDS
-from .sums.linear_form import remainder
 
 LARGEST_FLOAT_DIVIDEND = 2**50 - 1
 RECIPROCAL_BIAS = 1 + 2**-51

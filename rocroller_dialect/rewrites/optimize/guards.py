@@ -74,7 +74,9 @@ def _operand_contexts(
             return [context, _joined(context, implied.get(args[0], _NONE)), context]
         case "and" if user.type is I1:
             first = min(args, key=lambda arg: positions.get(arg, 0))
-            return [context if arg is first else _joined(context, implied.get(first, _NONE)) for arg in args]
+            # Where the first is undefined, the second still decides if it is false.
+            guard = implied.get(first, _NONE) if first.is_total else _NONE
+            return [context if arg is first else _joined(context, guard) for arg in args]
     return [_NONE if user.op in ACROSS_LANES else context] * len(args)
 
 

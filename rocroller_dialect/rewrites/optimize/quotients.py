@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...graph.expr import Expr, node, with_range_of
 from ..engine.driver import RuleSet
 from ..engine.notation import (
     MAX,
@@ -30,6 +31,20 @@ from ..engine.notation import (
 from ..engine.rule import Rule
 from ..fast_division import POWERS_OF_TWO
 from .ranges import SIGNED_WORDS, UNSIGNED_WORDS
+
+
+def remainder(rem: Expr, quotient: Expr) -> Expr:
+    """A `rem` from its quotient. An unsigned one keeps a node, which tells regrouping that it cannot wrap."""
+    kept = node("remainder", rem.type, (*rem.args, quotient))
+    return spelled_out(kept) if rem.type.is_signed else kept
+
+
+def spelled_out(expr: Expr) -> Expr:
+    """A `remainder` as a difference. Any other node stays."""
+    if expr.op != "remainder":
+        return expr
+    dividend, divisor, quotient = expr.args
+    return with_range_of(dividend - quotient * divisor, expr)
 
 
 def _small_dividends() -> Iterator[Rule]:

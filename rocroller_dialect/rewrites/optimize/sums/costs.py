@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ....core.datatypes import UI64
 from ....core.operators import Level
 from ....core.targets import Feature, Rate, Target
-from ....graph.expr import Expr, bare, constant, postorder
+from ....graph.expr import Expr, bare, constant
 
 _ARGUMENT_WORD = 1 / 16
 """One scalar load brings sixteen."""
@@ -44,18 +44,27 @@ def _is_inline(value: Expr) -> bool:
 
 class Costs:
     def __init__(self, target: Target) -> None:
-        self._bus = target.constant_bus
+        self._bus, self._offsets = target.constant_bus, target.global_offsets
         self._multiply = target.cycles.get(Rate.MULTIPLY, 1)
         self._wide_shift = target.cycles.get(Rate.WIDE, 1)
         self._has_wide_add = target.has(Feature.LSHL_ADD_U64)
         self._has_wide_scalars = target.has(Feature.SCALAR_64_BIT_ARITHMETIC)
         self._needed: set[Expr] = set()
-        self.shares: dict[Expr, float] = {}
-        """What each use pays of a value that is computed only if some use wants it."""
+        self._shares: dict[Expr, float] = {}
+
+    def share(self, value: Expr, cost: float) -> None:
+        """From now on, each use pays `cost` for `value`, which is computed only if some use wants it."""
+        self._shares[bare(value)] = cost
 
     def commit(self, value: Expr) -> None:
         """From now on, `value` and all under it are free."""
-        self._needed.update(postorder([value], self._needed))
+        stack = [value]
+        while stack:
+            expr = stack.pop()
+            if expr not in self._needed:
+                self._needed.add(expr)
+                for position, arg in enumerate(expr.args):
+                    stack += self._address_parts(arg) if (expr.op, position) in (("load", 0), ("store", 1)) else [arg]
 
     def of(self, value: Expr) -> float:
         total, seen, stack = 0.0, set[Expr](), [value]
@@ -66,28 +75,33 @@ class Costs:
             seen.add(expr)
             if expr.level <= Level.LAUNCH:
                 total += _ARGUMENT_WORD * expr.type.words
-            elif expr in self.shares:
-                total += self.shares[expr]
+            elif expr in self._shares:
+                total += self._shares[expr]
             else:
                 cost, operands = self._own(expr)
                 total += cost
                 stack += operands
         return total
 
-    def of_address(self, address: Expr, offsets: range) -> float:
-        """An access adds an immediate, and a scalar base to a word, for nothing."""
+    def of_address(self, address: Expr) -> float:
+        parts = self._address_parts(address)
+        return sum(map(self.of, parts)) - (2 * _REGISTER if len(parts) > 1 else 0)
+
+    def _address_parts(self, address: Expr) -> list[Expr]:
+        """What must be computed. An access adds an immediate, and a scalar base to a word, for nothing."""
         whole = bare(address)
-        if whole.op == "add" and whole.args[1].value is not None and UI64.signed.wrap(whole.args[1].value) in offsets:
+        immediate = whole.args[1].value if whole.op == "add" else None
+        if immediate is not None and UI64.signed.wrap(immediate) in self._offsets:
             whole = bare(whole.args[0])
         for base, offset in _addends(whole):
             is_word = offset.op == "convert" and word_sign(offset) == "u"
             if is_word and base.level < Level.LANE and offset.level > Level.LAUNCH:
-                return self.of(base) + self.of(offset.args[0]) - 2 * _REGISTER
-        return self.of(whole)
+                return [base, offset.args[0]]
+        return [whole]
 
     def _is_new(self, expr: Expr, *ops: str) -> bool:
         """Whether a node is one of these operations, and would be computed only for this use."""
-        return expr.op in ops and expr.level > Level.LAUNCH and expr not in self._needed and expr not in self.shares
+        return expr.op in ops and expr.level > Level.LAUNCH and expr not in self._needed and expr not in self._shares
 
     def _is_plain_sum(self, expr: Expr) -> bool:
         """Whether a node is a new sum that has no better instruction to be part of."""
