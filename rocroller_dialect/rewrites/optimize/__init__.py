@@ -1,1 +1,1 @@
-"""The optimiser behind `rr-compile`. `stages.py` has its steps in order."""
+"""The optimiser behind `rr-compile`. `steps.py` has its steps in order."""

@@ -1,6 +1,9 @@
 """The optimiser's steps, in order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -52,25 +55,45 @@ def resolve(body: Body, target: Target) -> None:
         body.map(lambda expr: constant(target.wave_size, UI32) if expr.op == "wave_size" else None)
 
 
-def optimize(body: Body, target: Target, to_host: bool = True) -> None:
-    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`."""
-    resolve(body, target)
-    if not to_host:
-        pass_arguments(body)
-        replace_kernel_args(body)
+class Step(NamedTuple):
+    """A step keeps the meaning of a body, but may define what was undefined."""
+
+    name: str
+    run: Callable[[Body], None]
+
+
+def steps(target: Target, to_host: bool = True) -> list[Step]:
+    """The steps for one body. They share a rewriter, which does not look twice at what it has settled."""
     clean = Rewriter(_CLEAN)
-    clean(body)
-    simplify_floats(body, target)
-    assume_guards(body)
-    clean(body)
-    chain_quotients(body)
-    clean(body)
-    multiply_by_reciprocals(body, target, clean)
-    regroup(body, target)
-    IN_WORDS(body)
+    arguments = Step("arguments", replace_kernel_args)
+    work = [
+        Step("tidy", clean),
+        Step("floats", partial(simplify_floats, target=target)),
+        Step("guards", assume_guards),
+        Step("tidy-guards", clean),
+        Step("quotients", chain_quotients),
+        Step("tidy-quotients", clean),
+        Step("division", partial(multiply_by_reciprocals, target=target, clean=clean)),
+        Step("regroup", partial(regroup, target=target)),
+        Step("words", IN_WORDS),
+    ]
+    first = Step("resolve", partial(resolve, target=target))
     if to_host:
-        hoist(body, target)
-        replace_kernel_args(body)
+        return [first, *work, Step("hoist", partial(hoist, target=target)), arguments]
+    return [first, Step("pass-arguments", pass_arguments), arguments, *work]
+
+
+def optimize(
+    body: Body, target: Target, to_host: bool = True, after_step: Callable[[str, Body], None] | None = None
+) -> None:
+    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`.
+
+    `after_step` sees the name of each step, and the body as that step has left it.
+    """
+    for step in steps(target, to_host):
+        step.run(body)
+        if after_step:
+            after_step(step.name, body)
 
 
 @dataclass(frozen=True)
