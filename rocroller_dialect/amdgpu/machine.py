@@ -1,4 +1,4 @@
-"""The machine IR: one straight-line kernel, in SSA form until its registers are allocated.
+"""The machine IR: one kernel as a list of instructions, in SSA form.
 
 A selector emits what it means. Any operand may be an SGPR, a VGPR or an immediate, and `stages.finish`
 commutes, moves, merges equal instructions and drops unused ones:
@@ -19,6 +19,20 @@ commutes, moves, merges equal instructions and drops unused ones:
   it, or for good. It follows `s_and` of masks to see which guards imply which, and drops a load's `old`
   value where only guarded lanes are ever used.
 - An instruction that reads SCC directly follows the one that sets it, or another reader.
+- Selectors name no AGPR. The allocator uses those when the VGPRs do not suffice.
+
+Loops and branches nest as brackets in the list, so a pass that only asks who reads what needs no case for them.
+The brackets are *markers*, which `constructs.py` emits:
+
+    params = loop inits [condition]         if condition
+        ...                                     ...
+    results = repeat yields condition       else then_yields
+                                                ...
+                                            results = end_if else_yields
+
+A marker's condition is SCC, or its `guard`, which makes the construct divergent. The instructions between two
+markers are a *run*. A value is visible to the end of the body or arm that made it, and SCC to the end of its run.
+Once registers are allocated, labels and branches replace the markers.
 """
 
 import math
@@ -26,22 +40,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..core.errors import Place
+from ..core.errors import Place, UnsupportedError
 from ..core.targets import Target, kernarg_segment_size
 from .isa.opcodes import OPCODES, Opcode, Trait, Unit
 from .isa.opcodes import File as File
 
-SGPR, VGPR = File.SGPR, File.VGPR
+SGPR, VGPR, AGPR = File.SGPR, File.VGPR, File.AGPR
 
 # The scalar registers with names, by their numbers in the encoding.
 VCC, TTMP0, NULL, EXEC = 106, 108, 124, 126
 FIRST_VGPR = 256
+_FIRST_LOCATIONS = {SGPR: 0, VGPR: FIRST_VGPR, AGPR: 2 * FIRST_VGPR}
 """Among `Register.locations`."""
 
 KERNARG_ALIAS = -1
 """The alias class of the kernarg segment, which nothing writes."""
 
 TUPLE, KERNARG, LIVE_IN, LIVE_OUT = (OPCODES[name] for name in ("tuple", "kernarg", "live_in", "live_out"))
+LOOP, REPEAT, IF, ELSE, END_IF, LABEL = (OPCODES[name] for name in ("loop", "repeat", "if", "else", "end_if", "label"))
+MARKERS = frozenset({LOOP, REPEAT, IF, ELSE, END_IF})
 SDWA_MODIFIERS = frozenset({"dst_sel", "dst_unused", "src0_sel", "src1_sel"})
 DPP_CONTROLS = frozenset(
     {"quad_perm", "row_mirror", "row_half_mirror", "row_bcast", "row_newbcast", "row_share", "row_xmask"}
@@ -93,8 +110,8 @@ class Register:
         return self.number == EXEC and self.file is SGPR
 
     def locations(self) -> range:
-        """Its physical registers, numbered so that the two files do not meet."""
-        first = self.first + (FIRST_VGPR if self.file is VGPR else 0)
+        """Its physical registers, numbered so that the files do not meet."""
+        first = self.first + _FIRST_LOCATIONS[self.file]
         return range(first, first + self.width)
 
 
@@ -167,6 +184,10 @@ class Instruction:
         return self.opcode.unit in _MEMORY_UNITS and bool(self.results)
 
     @property
+    def reads_scc(self) -> bool:
+        return self.opcode.has(Trait.READS_SCC) or "scc" in self.modifiers
+
+    @property
     def writes_exec(self) -> bool:
         return self.opcode.has(Trait.WRITES_EXEC) or (bool(self.results) and self.results[0].is_exec)
 
@@ -225,6 +246,8 @@ class MachineKernel:
     workgroup_ids: set[int] = field(default_factory=set)
     """The dimensions that the launch must supply."""
     last_workitem_id: int = 0
+    lds_size: int = 0
+    """The bytes of LDS that a workgroup needs."""
     surroundings: Surroundings | None = None
     """Set for a fragment, which is pasted into other code and has no launch of its own."""
     place: Place | None = None
@@ -315,6 +338,19 @@ class MachineKernel:
         result = Register(file, width, number)
         self._append(Instruction(LIVE_IN, [result], []))
         return result
+
+    def active_lanes(self) -> Register:
+        """`exec`, as an operand of the next instruction: the lanes that run the body or arm in which that stands."""
+        return self.live_in(SGPR, EXEC, self.target.mask_words)
+
+    def allocate_lds(self, size: int, alignment: int) -> int:
+        """The address of `size` more bytes of LDS."""
+        address = -(-self.lds_size // alignment) * alignment
+        self.lds_size = address + size
+        if self.lds_size > self.target.lds_limit:
+            need = f"@{self.name} needs {self.lds_size} bytes of LDS with these {size}"
+            raise UnsupportedError(f"{need}, but a workgroup on {self.target} has {self.target.lds_limit}", self.place)
+        return address
 
     def workitem_ids(self, last_dimension: int) -> Register:
         """The ids in 10 bits each, x lowest. The bits above the last dimension that anyone asks for are 0."""

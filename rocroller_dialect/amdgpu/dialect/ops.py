@@ -26,7 +26,7 @@ from ...ops.base import invalid
 from ...ops.places import place_of, set_place
 from ..isa.opcodes import OPCODES, Opcode
 from ..isa.syntax import parse_register, register_name
-from ..machine import ABS, NEG, SEXT, File, Instruction, Modifier, Operand, Register
+from ..machine import ABS, MARKERS, NEG, SEXT, File, Instruction, Modifier, Operand, Register
 from .verify import MODIFIERS, complaints
 
 TARGET = "rrgpu.target"
@@ -339,6 +339,6 @@ def _define(opcode: Opcode) -> type[InstructionOp]:
     return type(opcode.mnemonic, (InstructionOp,), members)
 
 
-OPERATIONS: Mapping[Opcode, type[InstructionOp]] = {opcode: _define(opcode) for opcode in OPCODES.values()}
+OPERATIONS: Mapping[Opcode, type[InstructionOp]] = {row: _define(row) for row in OPCODES.values() if row not in MARKERS}
 
 RRGPU = Dialect("rrgpu", list(OPERATIONS.values()), [RegisterType, SourcesAttr])

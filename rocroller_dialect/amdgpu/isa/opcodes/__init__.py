@@ -9,8 +9,12 @@ __all__ = ["OPCODES", "Counter", "File", "Kind", "Opcode", "Space", "Trait", "Un
 
 # `tuple` gathers any number of operands into consecutive registers, so with one it is a copy.
 # `kernarg` is a kernel argument, `live_in` a register that is set on entry, and `live_out` reads the
-# registers that a fragment leaves to the code after it.
-_PSEUDO = (*rows(Unit.PSEUDO, "tuple kernarg live_in", "any <-"), *rows(Unit.PSEUDO, "live_out", "<-"))
+# registers that a fragment leaves to the code after it. `machine.py` describes the rest.
+_PSEUDO = (
+    *rows(Unit.PSEUDO, "tuple kernarg live_in", "any <-"),
+    *rows(Unit.PSEUDO, "live_out label", "<-"),
+    *rows(Unit.CONTROL, "loop repeat if else end_if", "<-"),
+)
 
 _FAMILIES = (scalar.ROWS, vector.ROWS, matrix.ROWS, memory.ROWS, atomics.ROWS, control.ROWS, _PSEUDO)
 
