@@ -9,6 +9,7 @@ from ..core.matrices import Product, find_product
 from ..core.operators import FIELDS
 from ..core.targets import find_target
 from ..graph.expr import Expr, node, postorder
+from ..graph.scopes import TOP, Anchor
 from . import nodes, types
 from .value import Operand, Value, build, notes_of
 
@@ -58,7 +59,12 @@ def substitute(template: Value, *arguments: Operand) -> Value:
         return filled
 
     def rebuild(old: Expr, *args: Expr) -> Expr:
-        return node(old.op, old.type, args, (len(scope.effects),) if scope and old.op == "load" else old.attrs)
+        return node(
+            old.op,
+            old.type,
+            args,
+            (False, Anchor(TOP, len(scope.effects))) if scope and old.op == "load" else old.attrs,
+        )
 
     for old in postorder([template._expr]):
         if old.op == "positional_arg":

@@ -13,6 +13,7 @@ from ..core.datatypes import VOID, Type
 from ..core.errors import Error
 from ..graph import body
 from ..graph.expr import Expr, node
+from ..graph.scopes import START, TOP, Anchor
 from ..graph.write import operations, write_kernel
 from ..ops import KernelOp
 from ..ops.parsing import verify
@@ -49,7 +50,7 @@ class _Scope(ABC):
 
     def define_tag(self, number: int, value: Value) -> None:
         """Binds the value that `tag(number, ...)` stands for."""
-        attrs = (nodes.whole_number(number, "a tag"), len(self.effects))
+        attrs = (nodes.whole_number(number, "a tag"), Anchor(TOP, len(self.effects)))
         self.effects.append(build(lambda v: node("define_tag", VOID, (nodes.typed(v),), attrs), value, scope=self))
 
     @contextmanager
@@ -119,7 +120,7 @@ class Function(_Scope):
         argument = self._block.insert_arg(to_xdsl(types.checked(t)), len(self._block.args))
         if SSAValue.is_valid_name(nodes.text(name, "a name")):
             argument.name_hint = name
-        self._parameters.append(node("value", t, (), (argument, 0)))
+        self._parameters.append(node("value", t, (), (argument, START)))
         return Value(self._parameters[-1], (), self)
 
     def returns(self, *results: Operand) -> None:
@@ -131,7 +132,7 @@ class Function(_Scope):
             graph.outer[expr], new.name_hint = new, old.name_hint
         # The writer replaces these stand-ins by the results.
         stand_ins = Block(arg_types=[to_xdsl(result.type) for result in self._results]).args
-        attrs = (ReturnOp(*stand_ins), stand_ins, len(graph.roots))
+        attrs = (ReturnOp(*stand_ins), stand_ins, Anchor(TOP, len(graph.roots)))
         graph.roots.append(node("foreign", VOID, tuple(result._expr for result in self._results), attrs))
         block.add_ops(operations(graph))
         return FuncOp(self.name, (block.arg_types, [each.type for each in stand_ins]), Region(block))

@@ -13,6 +13,7 @@ from ..core.errors import Error
 from ..graph.body import Note
 from ..graph.expr import TRUE, Expr, concatenate, constant, node
 from ..graph.infix import infix
+from ..graph.scopes import TOP, Anchor
 from . import nodes, types
 
 Operand: TypeAlias = "Value | bool | int | float"
@@ -190,7 +191,9 @@ class Value:
 
         def make(pointer: Expr, at: Any, condition: Any, other: Any) -> Expr:
             other = constant(0, t) if other is None else nodes.typed(other, t)
-            return nodes.checked(node("load", t, (pointer, nodes.typed(at), condition, other), (len(scope.effects),)))
+            return nodes.checked(
+                node("load", t, (pointer, nodes.typed(at), condition, other), (False, Anchor(TOP, len(scope.effects))))
+            )
 
         return build(make, self, index, condition_of(scope, when), otherwise)
 
@@ -200,7 +203,7 @@ class Value:
 
         def make(stored: Any, pointer: Expr, at: Any, condition: Any) -> Expr:
             args = (nodes.typed(stored, self.type.inner), pointer, nodes.typed(at), condition)
-            return nodes.checked(node("store", VOID, args, (len(scope.effects),)))
+            return nodes.checked(node("store", VOID, args, (False, Anchor(TOP, len(scope.effects)))))
 
         effect = build(make, value, self, index, condition_of(scope, when))
         scope.effects.append(effect if comment is None else effect.comment(comment))

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from ..core.datatypes import Type
 from ..core.errors import Error
-from ..core.operators import Level
+from ..core.operators import Effect, Level
 from ..core.semantics.scalar import compute
 from ..driver.host.signature import Argument
 from ..ops import ExpressionOp
@@ -123,7 +123,7 @@ def _label(value: SSAValue) -> tuple[Any, ...]:
     # A command argument goes by its name, and a kernel argument may agree under another.
     kept = {"command_arg": 1, "kernel_arg": 0}.get(op.OPERATOR.name)
     # A store may come between two loads, so each is like itself only.
-    return op.OPERATOR.name, op.type, (value,) if op.OPERATOR.effect == "read" else op.attrs[:kept]
+    return op.OPERATOR.name, op.type, (value,) if op.OPERATOR.effects & ~Effect.DECLARES else op.attrs[:kept]
 
 
 class _Matcher:

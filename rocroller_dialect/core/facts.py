@@ -87,7 +87,7 @@ def _sum(a: Facts, b: Facts, carry: int, bits: int) -> Facts:
     return facts_from(bits, unsigned, signed, zeros=known & ~least, ones=known & least)
 
 
-def _either(a: Facts, b: Facts, bits: int) -> Facts:
+def either(a: Facts, b: Facts, bits: int) -> Facts:
     unsigned, signed = _hull(a.umin, a.umax, b.umin, b.umax), _hull(a.smin, a.smax, b.smin, b.smax)
     return facts_from(bits, unsigned, signed, zeros=a.zeros & b.zeros, ones=a.ones & b.ones)
 
@@ -179,7 +179,7 @@ class FactPrimitives(Primitives[Facts]):
         return _truth(a.umin == a.umax == b.umin == b.umax, apart or bool(a.ones & b.zeros or a.zeros & b.ones))
 
     def select(self, condition: Facts, a: Facts, b: Facts, t: Type) -> Facts:
-        return a if condition.umin else _either(a, b, t.bits) if condition.umax else b
+        return a if condition.umin else either(a, b, t.bits) if condition.umax else b
 
 
 _FACTS = FactPrimitives()
@@ -193,9 +193,9 @@ def transfer(op: str, t: Type, operands: Sequence[Facts], types: Sequence[Type],
     a = operands[0]
     # The primitives forget that a choice depends on the values that it chooses between.
     if op in ("min", "max"):
-        either, pick = _either(a, operands[1], t.bits), min if op == "min" else max
+        both, pick = either(a, operands[1], t.bits), min if op == "min" else max
         low, high = map(pick, a.bounds(t), operands[1].bounds(t))
-        return facts_from(t.bits, (low, high), zeros=either.zeros, ones=either.ones)
+        return facts_from(t.bits, (low, high), zeros=both.zeros, ones=both.ones)
     if op == "abs":
         low, high = a.bounds(t)
         return facts_from(t.bits, (max(low, -high, 0), max(-low, high)), zeros=(1 << a.trailing_zeros) - 1)

@@ -6,10 +6,10 @@ result's type where the text does not end with it. After the colon, letters are 
 """
 
 from collections.abc import Callable, Sequence
-from enum import IntEnum
+from enum import Flag, IntEnum, auto
 from typing import Any, NamedTuple
 
-from .datatypes import BUFFER, E8M0, EIGHT_BIT_FLOATS, F32, I1, SI32, UI32, Kind, Type
+from .datatypes import BF16, BUFFER, E8M0, EIGHT_BIT_FLOATS, F16, F32, I1, SI32, UI32, VOID, Kind, Space, Type
 
 
 class Level(IntEnum):
@@ -19,6 +19,25 @@ class Level(IntEnum):
     LAUNCH = 1
     UNIFORM = 2
     LANE = 3
+
+
+class Effect(Flag):
+    """What an operation does beside giving a value."""
+
+    NONE = 0
+    READS = auto()
+    WRITES = auto()
+    SYNCHRONISES = auto()
+    ALLOCATES = auto()
+    """No two such operations are the same, however alike."""
+    DECLARES = auto()
+    """It says something of the kernel, so no pass may remove it."""
+
+    MEMORY = READS | WRITES
+
+
+MOST_LDS_BYTES = 160 * 1024
+"""On any target."""
 
 
 class Field(NamedTuple):
@@ -39,6 +58,11 @@ FIELDS = {
     "axis": Field("word", choices=("x", "y", "z")),
     "predicate": Field("word", choices=("lt", "le", "gt", "ge", "eq", "ne")),
     "combiner": Field("word", choices=("add", "min", "max")),
+    "update": Field("word", choices=("add", "sub", "min", "max", "and", "or", "xor", "swap")),
+    "count": Field("number", "count"),
+    "align": Field("number", "align", optional=True, default=1),
+    "lds_only": Field("flag", "lds_only", optional=True, default=False),
+    "nontemporal": Field("flag", "nontemporal", optional=True, default=False),
     "offset": Field("number", "offset"),
     "src_offset": Field("number", "src_offset"),
     "dst_offset": Field("number", "dst_offset"),
@@ -65,8 +89,9 @@ class Operator(NamedTuple):
     elementwise: bool = False
     level: Level = Level.CONSTANT
     """The result's level is at least this, and at least that of each operand."""
-    effect: str = ""
-    """`read`, `write`, or `keep` for one that no pass may remove."""
+    effects: Effect = Effect.NONE
+    convergent: bool = False
+    """Whether what it does depends on which lanes are active, so that it cannot move across control flow."""
 
 
 def _leaf(name: str, form: str, kinds: Kind, level: Level, summary: str, rocroller: str = "") -> Operator:
@@ -96,7 +121,7 @@ OPERATORS = {row.name: row for row in (
           "A number, `true`, a float's bits in hexadecimal, or a vector's elements in brackets.", "literal"),
     Operator("command_arg", "#name #range #multiple_of #noalias : T", Kind.ANY,
              "What the caller passes, by name, with the promises that packing checks.", "CommandArgument",
-             0, level=_LAUNCH, effect="keep"),
+             0, level=_LAUNCH, effects=Effect.DECLARES),
     _leaf("kernel_arg", "#name : T", Kind.ANY, _LAUNCH, "The value of a `define_arg`.", "AssemblyKernelArgument"),
     _leaf("load_kernarg", "#offset : T", Kind.ANY, _UNIFORM, "A slot of the kernarg segment."),
     _leaf("workitem_id", "#axis : T", Kind.UNSIGNED, _LANE, "The work-item's place in its workgroup."),
@@ -107,11 +132,12 @@ OPERATORS = {row.name: row for row in (
           "A value already in `v4`, `s[8:9]`, and so on.", "Register::Value"),
     _leaf("positional_arg", "#index : T", Kind.ANY, _LANE, "A hole in a template.", "PositionalArgument"),
     _leaf("dataflow_tag", "#tag : T", Kind.ANY, _LANE, "The value of a `define_tag`.", "DataFlowTag"),
-    Operator("define_tag", "#tag = $T : T -> ()", Kind.ANY, "Binds a tag.", "RegisterTagManager", 0, effect="keep"),
+    Operator("define_tag", "#tag = $T : T -> ()", Kind.ANY, "Binds a tag.", "RegisterTagManager", 0,
+             effects=Effect.DECLARES),
     Operator("define_arg", "#name = $T #kernarg_offset : T -> ()", Kind.ANY,
-             "A kernel argument, which the host computes at launch.", "", 0, effect="keep"),
+             "A kernel argument, which the host computes at launch.", "", 0, effects=Effect.DECLARES),
     Operator("workgroups", "$T, $T, $T : T -> ()", Kind.UNSIGNED,
-             "The grid, from values known at launch.", "", 0, effect="keep"),
+             "The grid, from values known at launch.", "", 0, effects=Effect.DECLARES),
 
     _each("add", _BINARY, Kind.NUMBER, 2, "The sum.", "Add", commutes=True),
     _each("sub", _BINARY, Kind.NUMBER, 2, "The difference.", "Subtract"),
@@ -165,25 +191,48 @@ OPERATORS = {row.name: row for row in (
              "The shift and the sign for that multiplier.", "MagicShiftAndSign", 0),
     Operator("random_number", _UNARY, Kind.UNSIGNED, "The next state of a shift register.", "RandomNumber"),
 
-    Operator("to_scalar", _UNARY, Kind.ANY, "Promises that all lanes of a wave hold one value.", "ToScalar"),
-    Operator("shuffle", "$T, $W : T", Kind.ANY, "The value in another lane, modulo the wave size.", level=_LANE),
+    Operator("to_scalar", _UNARY, Kind.ANY, "Promises that all lanes of a wave hold one value.", "ToScalar",
+             convergent=True),
+    Operator("shuffle", "$T, $W : T", Kind.ANY, "The value in another lane, modulo the wave size.",
+             level=_LANE, convergent=True),
     Operator("wave_reduce", "#combiner, $T : T", Kind.NUMBER,
-             "All lanes combined: `l` with `l xor 1`, then `xor 2`, and so on.", elementwise=True, level=_UNIFORM),
+             "All lanes combined: `l` with `l xor 1`, then `xor 2`, and so on.",
+             elementwise=True, level=_UNIFORM, convergent=True),
+    Operator("workgroup_reduce", "#combiner, $T : T", Kind.NUMBER,
+             "All work-items combined: each wave as by `wave_reduce`, and then the waves in order.",
+             elementwise=True, level=_UNIFORM, effects=Effect.SYNCHRONISES, convergent=True),
     Operator("matrix_multiply", "$A, $S, $T #shape : A, S, T", Kind.VECTOR,
-             "`a * b + c`, on matrices spread over a wave.", "MatrixMultiply", 20, level=_LANE),
+             "`a * b + c`, on matrices spread over a wave.", "MatrixMultiply", 20, level=_LANE, convergent=True),
     Operator("scaled_matrix_multiply", "$A, $S, $T, $X, $X #shape : A, S, T", Kind.VECTOR,
-             "The same, with an `f8E8M0FNU` scale for each 32 elements.", "ScaledMatrixMultiply", 20, level=_LANE),
+             "The same, with an `f8E8M0FNU` scale for each 32 elements.", "ScaledMatrixMultiply", 20,
+             level=_LANE, convergent=True),
 
-    Operator("load", "$T [ $I ] if $B else $E : T, I -> E", Kind.POINTER,
+    Operator("load", "$T [ $I ] if $B else $E #nontemporal : T, I -> E", Kind.POINTER,
              "An element of memory; where the condition is false, the `else` value or zero.",
-             level=_UNIFORM, effect="read"),
-    Operator("store", "$E, $T [ $I ] if $B : T, I -> ()", Kind.POINTER,
-             "Writes an element of memory, where the condition holds.", level=_UNIFORM, effect="write"),
+             level=_UNIFORM, effects=Effect.READS),
+    Operator("store", "$E, $T [ $I ] if $B #nontemporal : T, I -> ()", Kind.POINTER,
+             "Writes an element of memory, where the condition holds.", level=_UNIFORM, effects=Effect.WRITES),
+    Operator("atomic", "#update, $E, $T [ $I ] if $B : T, I -> E", Kind.POINTER,
+             "Updates an element in one step, and gives the old one; where the condition is false, zero.",
+             level=_LANE, effects=Effect.MEMORY),
+    Operator("compare_and_swap", "$E, $E, $T [ $I ] if $B : T, I -> E", Kind.POINTER,
+             "An `atomic` that writes the second operand if the element has the bits of the first.",
+             level=_LANE, effects=Effect.MEMORY),
+    Operator("alloc_lds", "#count #align : T", Kind.POINTER,
+             "Elements of LDS, which belong to the workgroup and start undefined.",
+             complexity=0, level=_UNIFORM, effects=Effect.ALLOCATES),
+    Operator("barrier", "#lds_only", Kind.VOID,
+             "Waits for the whole workgroup, and orders its accesses to LDS and global memory.",
+             level=_UNIFORM, effects=Effect.SYNCHRONISES, convergent=True),
 )}
 # fmt: on
 
-ACROSS_LANES = frozenset({"to_scalar", "shuffle", "wave_reduce", "matrix_multiply", "scaled_matrix_multiply"})
-"""Operators that read their operands in other lanes."""
+ACROSS_LANES = frozenset(name for name, row in OPERATORS.items() if row.convergent)
+
+FOLDABLE = frozenset(
+    name for name, row in OPERATORS.items() if row.level is Level.CONSTANT and not row.effects and name != "constant"
+)
+"""Operators whose result follows from the values of their operands."""
 
 FIXED_TYPES = {"B": I1, "W": UI32, "X": E8M0, "si32": SI32}
 """The letters of a form that always stand for one type. `E` is the element or pointee of `T`."""
@@ -191,7 +240,7 @@ FIXED_TYPES = {"B": I1, "W": UI32, "X": E8M0, "si32": SI32}
 
 def complaint(op: str, letters: dict[str, Type], types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
     """Why an operation whose types fit its form is still meaningless, if it is."""
-    row, t = OPERATORS[op], letters["T"]
+    row, t = OPERATORS[op], letters.get("T", VOID)
     if (t.scalar if row.elementwise else t).kind not in row.kinds:
         return f"is not defined on {t}"
     if (amount := letters.get("N")) and not (
@@ -282,11 +331,34 @@ def _matrix(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> s
     return f"cannot spread the shape [{m}, {n}, {k}] over a wave as {types[0]}, {types[1]} and {t}"
 
 
+def _atomic(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
+    element, update = t.inner, attrs.get("update", "swap")
+    is_word = element.bits in (32, 64)
+    if update == "swap":
+        return None if is_word else f"needs an element of 32 or 64 bits, not {element}"
+    if update in ("and", "or", "xor"):
+        return None if is_word and element.kind in Kind.WORD else f"{update} needs an integer of 32 or 64 bits"
+    is_packed_halves = element.count == 2 and element.scalar in (F16, BF16)
+    if is_packed_halves or (is_word and element.kind in Kind.NUMBER):
+        return None
+    return f"{update} needs a number of 32 or 64 bits, or a vector of two f16 or bf16, not {element}"
+
+
+def _alloc_lds(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
+    if t.space is not Space.LDS:
+        return f"gives a pointer to LDS, such as !rrexpr.ptr<{t.inner}, lds>"
+    if attrs["align"].bit_count() != 1 or attrs["align"] > MOST_LDS_BYTES:
+        return f"cannot align to {attrs['align']} bytes: that must be a power of two, within the size of LDS"
+    return None if attrs["count"] else "needs a count of at least 1"
+
+
 _CHECKS: dict[str, Callable[[Type, Type, Sequence[Type], dict[str, Any]], str | None]] = {
     **dict.fromkeys(("workitem_id", "workgroup_id", "lane_id", "wave_size", "workgroups"), _only_ui32),
     **dict.fromkeys(("magic_multiple", "magic_shifts", "magic_shift_and_sign"), _magic),
     **dict.fromkeys(("reinterpret", "concatenate"), _same_size),
     **dict.fromkeys(("matrix_multiply", "scaled_matrix_multiply"), _matrix),
+    **dict.fromkeys(("atomic", "compare_and_swap"), _atomic),
+    "alloc_lds": _alloc_lds,
     "random_number": _only_ui32,
     "command_arg": _command_arg,
     "cmp": _cmp,

@@ -21,6 +21,7 @@ from ..core.errors import Error
 from ..core.targets import find_target
 from ..graph.body import Body, Launch, Note
 from ..graph.lift import kernels, lift_kernel
+from ..graph.place import Placement
 from ..graph.write import write_launch
 from ..ops import KernelOp
 from ..ops.parsing import as_module
@@ -111,7 +112,7 @@ def _compile_kernel(op: KernelOp, options: CompilePass) -> _Result:
 def _note_as_if_written(body: Body) -> None:
     """Selection follows the order of the notes, so they become what writing and lifting the body would leave."""
     body.spread_notes()
-    for position, expr in enumerate(body.schedule(), start=1):
+    for position, expr in enumerate(Placement(body).in_order(), start=1):
         note = body.notes.get(expr, Note())
         comments = ("; ".join(note.comments),) if note.comments else ()
         body.notes[expr] = note._replace(position=position, comments=comments)

@@ -1,15 +1,14 @@
 """A block as a graph: its effects in order, what the source said about each node, and the kernel around it."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
-from math import inf
 from typing import Any, NamedTuple
 
 from ..core.errors import Place
 from ..core.targets import kernarg_segment_size
+from .control import Control
 from .expr import Expr, flatten, node, postorder, unflatten
+from .nodes import ForeignValue
 
 LARGEST_GRID = 2**31 - 1
 LARGEST_WORKGROUP = 1024
@@ -23,6 +22,9 @@ class Note(NamedTuple):
     name: str | None = None
     comments: tuple[str, ...] = ()
     attributes: tuple[tuple[str, Any], ...] = ()
+
+    def with_comments(self, more: tuple[str, ...]) -> "Note":
+        return self._replace(comments=tuple(dict.fromkeys(self.comments + more))) if more else self
 
 
 @dataclass
@@ -91,7 +93,7 @@ class Launch:
 @dataclass
 class Body:
     roots: list[Expr] = field(default_factory=list)
-    """The stores, definitions and other dialects' operations, in order. The last attribute is the epoch."""
+    """The effects of the top scope, in order: stores, definitions, constructs, other dialects' operations."""
     notes: dict[Expr, Note] = field(default_factory=dict)
     kernel: Launch | None = None
     declared: list[Expr] = field(default_factory=list)
@@ -100,7 +102,7 @@ class Body:
     """The nodes that an enclosing block computes, with their SSA values. Rules may look into them."""
 
     def nodes(self) -> list[Expr]:
-        """Every live node of this block, operands first. Loads need not be in their place: see `schedule`."""
+        """Every live node, those of regions too, operands first. `Placement` has the order in which they run."""
         return postorder(self.roots, self.outer)
 
     def place(self, expr: Expr) -> Place | None:
@@ -122,11 +124,19 @@ class Body:
 
     def map(self, function: Callable[[Expr], Expr | None]) -> None:
         """Rebuilds bottom-up: `function` sees each node with its operands replaced, and `None` keeps it."""
+        self.map_from(lambda _, rebuilt: function(rebuilt))
+
+    def map_from(self, function: Callable[[Expr, Expr], Expr | None]) -> None:
+        """`map`, for a function that is given the old node as well, and first."""
         images: dict[Expr, Expr] = {}
         for old in self.nodes():
             rebuilt = old.with_args([images.get(arg, arg) for arg in old.args]) if old.args else old
-            images[old] = function(rebuilt) or rebuilt
+            images[old] = function(old, rebuilt) or rebuilt
         self.replace(images)
+
+    @property
+    def has_control_flow(self) -> bool:
+        return any(isinstance(root, Control) for root in self.roots)
 
     def replace(self, images: Mapping[Expr, Expr]) -> None:
         """Takes the images of the roots as the new roots, and moves each note to its node's image.
@@ -147,7 +157,7 @@ class Body:
 
     def _carry_comments(self, old_roots: list[Expr], old_notes: dict[Expr, Note], images: Mapping[Expr, Expr]) -> None:
         """The comments of a node that is gone pass to its first user, inner first."""
-        live = {expr for expr in (*self.nodes(), *self.declared) if expr.op != "value"}
+        live = {expr for expr in (*self.nodes(), *self.declared) if not isinstance(expr, ForeignValue)}
         homeless: dict[Expr, list[str]] = {}
         gathered: dict[Expr, list[str]] = {}
         for old in postorder([*self.declared, *old_roots], self.outer):
@@ -163,27 +173,3 @@ class Body:
                 homeless[old] = comments
         for new, comments in gathered.items():
             self.notes[new] = self.notes[new]._replace(comments=tuple(dict.fromkeys(comments)))
-
-    def schedule(self) -> list[Expr]:
-        """The live nodes in an order that keeps the meaning, and keeps the source's order where it can."""
-        nodes = postorder([*self.declared, *self.roots], self.outer)
-        epochs = [root.attrs[-1] for root in self.roots]
-        earliest: dict[Expr, int] = {}
-        wanted: list[tuple[int, int, int, Expr]] = []
-        # A root with no note, such as the grid, is as late as it can be: the positions must stay sorted.
-        latest = (self.notes[root].position if root in self.notes else inf for root in reversed(self.roots))
-        positions = list(accumulate(latest, min))[::-1]
-        for expr in nodes:
-            own = expr.attrs[-1] if expr.op in ("load", "value") else 0
-            earliest[expr] = max([own, *(earliest.get(arg, 0) for arg in expr.args)])
-            note = self.notes.get(expr)
-            if expr.op == "load":
-                wanted.append((own, 0, note.position if note else 0, expr))
-            elif expr.type.bits and (note or expr.op == "command_arg"):
-                position = note.position if note else 0
-                following = bisect_left(positions, position)
-                epoch = epochs[following] if following < len(epochs) else epochs[-1] + 1 if epochs else 0
-                wanted.append((max(epoch, earliest[expr]), 0, position, expr))
-        wanted += [(epoch, 1, 0, root) for epoch, root in zip(epochs, self.roots)]
-        wanted.sort(key=lambda entry: entry[:3])
-        return postorder([entry[3] for entry in wanted], self.outer)

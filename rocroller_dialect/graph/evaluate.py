@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from ..core.operators import FOLDABLE
 from ..core.semantics.scalar import compute
-from .expr import FOLDABLE, Expr, definition, node, postorder
+from .expr import INPUTS, Expr, definition, postorder
 
 
 def evaluate(roots: Iterable[Expr], leaf: Callable[[Expr], int | None]) -> dict[Expr, int | None]:
@@ -21,13 +22,7 @@ def evaluate(roots: Iterable[Expr], leaf: Callable[[Expr], int | None]) -> dict[
 def restore(roots: Iterable[Expr], restored: dict[Expr, Expr] | None = None) -> dict[Expr, Expr]:
     """Each node under `roots` in terms of command arguments: kernel arguments give way to their definitions."""
     restored = {} if restored is None else restored
-    stack = list(roots)[::-1]
-    while stack:
-        expr = stack[-1]
-        inputs = (defined,) if (defined := definition(expr)) else expr.args
-        if missing := [arg for arg in inputs if arg not in restored]:
-            stack += reversed(missing)
-        elif stack.pop() not in restored:
-            args = tuple(restored[arg] for arg in inputs)
-            restored[expr] = args[0] if defined else node(expr.op, expr.type, args, expr.attrs)
+    for expr in postorder(roots, restored, INPUTS):
+        inputs = [restored[each] for each in expr.inputs]
+        restored[expr] = inputs[0] if definition(expr) else expr.with_args(inputs)
     return restored

@@ -1,52 +1,103 @@
 """The nodes of the expression graph.
 
 Nodes are interned: equal expressions are one object, so `is` compares them and sharing needs no pass.
-A node's `attrs` are the attributes of its operator's form, in order, but for these:
-
-    constant                     (value,)
-    kernel_arg, load_kernarg     (name or offset, the defining Expr or None)
-    workitem_id, workgroup_id    (axis, how many there are at most)
-    load, store, other effects   (..., epoch): the number of effects that come before it
-    value                        (an SSA value that `rrexpr` did not define, epoch)
-    foreign                      (another dialect's operation, the SSA values of its args, epoch)
-    remainder                    (): an unsigned `rem` with its quotient as a third operand, until regrouping
-    instruction                  (a mnemonic,): only while instructions are being selected
-
-A `load` always has all four operands, and a `store` its condition.
+A node's `attrs` are the attributes of its operator's form, in order. `nodes.py` and `control.py` name them, and
+the few more that the graph adds. Accesses, effects and convergent operations end theirs with an `Anchor`.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from operator import attrgetter
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
 from ..core.datatypes import I1, UI32, Kind, Type
-from ..core.facts import Facts, anything, exactly, facts_from, transfer
-from ..core.operators import OPERATORS, Level
+from ..core.facts import Facts, anything, exactly, transfer
+from ..core.operators import ACROSS_LANES, FOLDABLE, OPERATORS, Effect, Level
 from ..core.semantics import floats
 from ..core.semantics.scalar import compute
+from .scopes import TOP, Anchor, Scope
 
 _LEVELS = {name: row.level for name, row in OPERATORS.items()}
-_LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "instruction": Level.UNIFORM, "remainder": Level.CONSTANT}
-FOLDABLE = frozenset(name for name, row in OPERATORS.items() if not row.level and not row.effect) - {"constant"}
+_LEVELS |= {"value": Level.LANE, "foreign": Level.LANE, "remainder": Level.CONSTANT}
+_LEVELS |= dict.fromkeys(("instruction", "region", "for", "while", "if"), Level.UNIFORM)
+_CLASSES: dict[str, type["Expr"]] = {}
 
 
 class Expr:
     """Build one with `node`, the functions below, or operators. `>>` fills by the type's sign."""
 
-    __slots__ = ("__weakref__", "_facts", "_is_total", "args", "attrs", "level", "op", "type", "value")
+    __slots__ = (
+        "__weakref__",
+        "_facts",
+        "_is_total",
+        "anchor",
+        "args",
+        "attrs",
+        "level",
+        "op",
+        "scope",
+        "type",
+        "value",
+    )
+
+    def __init_subclass__(cls, ops: str = "") -> None:
+        """The nodes of the operators that `ops` lists are of this class."""
+        _CLASSES.update(dict.fromkeys(ops.split(), cls))
 
     def __init__(self, op: str, type_: Type, args: tuple["Expr", ...], attrs: tuple[Any, ...]) -> None:
         self.op, self.type, self.args, self.attrs = op, type_, args, attrs
         self.value: int | None = attrs[0] if op == "constant" else None
+        self.anchor: Anchor | None = attrs[-1] if attrs and type(attrs[-1]) is Anchor else None
+        self.level: Level = self.own_level()
+        self.scope: Scope = self.own_scope()
+        """The outermost scope in which it can be computed. It is invariant in every loop within that."""
         self._facts: Facts | None = None
         self._is_total = False
-        level = _LEVELS[op]
-        for arg in args:
-            level = max(level, arg.level)
-        if op in ("to_scalar", "wave_reduce") or (op == "register" and not attrs[0].startswith(("v", "a"))):
-            level = min(level, Level.UNIFORM)
-        self.level: Level = level
+
+    def own_level(self) -> Level:
+        level = _LEVELS[self.op]
+        for arg in self.args:
+            if arg.level > level:
+                level = arg.level
+        return level
+
+    def own_scope(self) -> Scope:
+        if self.anchor is not None:
+            return self.anchor.scope
+        scope = TOP
+        for arg in self.args:
+            if arg.scope.depth > scope.depth:
+                scope = arg.scope
+        return scope
+
+    def own_facts(self) -> Facts:
+        """Computes `facts`, once those of the inputs are known."""
+        t, args = self.type, self.args
+        if self.value is not None:
+            return exactly(self.value, t.bits)
+        if self.op in FOLDABLE and t.bits <= 64:
+            return transfer(self.op, t, tuple([a.facts for a in args]), tuple([a.type for a in args]), self.attrs)
+        return anything(t.bits)
+
+    def own_totality(self) -> bool:
+        """Computes `is_total`, once that of the inputs is known."""
+        return all(each._is_total for each in self.inputs)
+
+    @property
+    def inputs(self) -> tuple["Expr", ...]:
+        """What it is computed from: its operands, or a kernel argument's definition."""
+        return self.args
+
+    def has(self, effect: Effect) -> bool:
+        """Whether its operator has any of these effects. Those within a construct do not count."""
+        row = OPERATORS.get(self.op)
+        return row is not None and bool(row.effects & effect)
+
+    @property
+    def is_convergent(self) -> bool:
+        """Whether its result depends on which lanes are active."""
+        return self.op in ACROSS_LANES
 
     @property
     def facts(self) -> Facts:
@@ -69,6 +120,10 @@ class Expr:
     def with_args(self, args: Iterable["Expr"]) -> "Expr":
         new = tuple(args)
         return self if new == self.args else node(self.op, self.type, new, self.attrs)
+
+    def anchored(self, anchor: Anchor) -> "Expr":
+        """The same node in another place."""
+        return node(self.op, self.type, self.args, (*(self.attrs[:-1] if self.anchor else self.attrs), anchor))
 
     def like(self, other: "Expr | int") -> "Expr":
         """`other`, with a number made a constant of this type."""
@@ -156,7 +211,7 @@ def node(op: str, t: Type, args: tuple[Expr, ...] = (), attrs: tuple[Any, ...] =
     found = _NODES.get(key)
     if found is None:
         with _NEW_NODE:
-            found = _NODES.setdefault(key, Expr(op, t, args, attrs))
+            found = _NODES.setdefault(key, _CLASSES.get(op, Expr)(op, t, args, attrs))
     return found
 
 
@@ -190,7 +245,13 @@ def fold(expr: Expr) -> Expr | None:
     return None if value is None else constant(value, expr.type)
 
 
-def postorder(roots: Iterable[Expr], skip: Container[Expr] = ()) -> list[Expr]:
+Edges = Callable[[Expr], Sequence[Expr]]
+OPERANDS: Edges = attrgetter("args")
+INPUTS: Edges = attrgetter("inputs")
+"""Leads on through kernel arguments, to their definitions."""
+
+
+def postorder(roots: Iterable[Expr], skip: Container[Expr] = (), edges: Edges = OPERANDS) -> list[Expr]:
     """Each node under `roots` once, operands first and left to right. It does not enter those in `skip`."""
     order: list[Expr] = []
     seen: set[Expr] = set()
@@ -199,8 +260,8 @@ def postorder(roots: Iterable[Expr], skip: Container[Expr] = ()) -> list[Expr]:
         for arg in stack[-1][1]:
             if arg not in seen and arg not in skip:
                 seen.add(arg)
-                if arg.args:
-                    stack.append((arg, iter(arg.args)))
+                if below := edges(arg):
+                    stack.append((arg, iter(below)))
                     break
                 order.append(arg)
         else:
@@ -220,7 +281,7 @@ def count_uses(nodes: Iterable[Expr]) -> dict[Expr, int]:
 
 def definition(expr: Expr) -> Expr | None:
     """What the host computes for a `kernel_arg` or `load_kernarg`."""
-    return expr.attrs[1] if expr.op in ("kernel_arg", "load_kernarg") else None
+    return None if expr.args else next(iter(expr.inputs), None)
 
 
 Row = tuple[str, Type, tuple[int, ...], tuple[Any, ...]]
@@ -231,16 +292,10 @@ def flatten(roots: Iterable[Expr]) -> tuple[list[Row], dict[Expr, int]]:
     """A graph as rows, which pickle without recursion, and the number of each node's row."""
     rows: list[Row] = []
     numbers: dict[Expr, int] = {}
-    stack = list(roots)
-    while stack:
-        expr = stack[-1]
-        inputs = (defined,) if (defined := definition(expr)) else expr.args
-        if missing := [arg for arg in inputs if arg not in numbers]:
-            stack += missing
-        elif stack.pop() not in numbers:
-            numbers[expr] = len(rows)
-            attrs = (expr.attrs[0], None) if defined else expr.attrs
-            rows.append((expr.op, expr.type, tuple(numbers[arg] for arg in inputs), attrs))
+    for expr in postorder(roots, edges=INPUTS):
+        numbers[expr] = len(rows)
+        attrs = (*expr.attrs[:-1], None) if definition(expr) else expr.attrs
+        rows.append((expr.op, expr.type, tuple(numbers[each] for each in expr.inputs), attrs))
     return rows, numbers
 
 
@@ -250,7 +305,7 @@ def unflatten(rows: Iterable[Row]) -> list[Expr]:
     for op, t, inputs, attrs in rows:
         args = tuple(nodes[number] for number in inputs)
         is_defined = args and op in ("kernel_arg", "load_kernarg")
-        nodes.append(node(op, t, (), (attrs[0], *args)) if is_defined else node(op, t, args, attrs))
+        nodes.append(node(op, t, (), (*attrs[:-1], *args)) if is_defined else node(op, t, args, attrs))
     return nodes
 
 
@@ -285,48 +340,16 @@ def with_range_of(new: Expr, old: Expr) -> Expr:
     return new.convert(view).assume(*bounds).convert(t) if is_news else new
 
 
+class _WithFacts(Container[Expr]):
+    def __contains__(self, expr: Any) -> bool:
+        return expr._facts is not None
+
+
+_WITH_FACTS = _WithFacts()
+
+
 def _find_facts(root: Expr) -> Facts:
-    stack = [root]
-    while stack:
-        expr = stack[-1]
-        inputs = (defined,) if (defined := definition(expr)) else expr.args
-        missing = [arg for arg in inputs if arg._facts is None]
-        if missing:
-            stack += missing
-        elif stack.pop()._facts is None:
-            expr._is_total = all(arg._is_total for arg in inputs) and not _may_fail(expr)
-            expr._facts = defined.facts if defined else _own_facts(expr)
+    for expr in postorder([root], _WITH_FACTS, INPUTS):
+        expr._is_total = expr.own_totality()
+        expr._facts = expr.own_facts()
     return root.facts
-
-
-def _may_fail(expr: Expr) -> bool:
-    if expr.op in ("div", "rem") and expr.type.scalar.is_integer:
-        return expr.type.is_vector or expr.args[1].facts.umin == 0
-    return expr.op in ("assume", "value", "dataflow_tag", "positional_arg")
-
-
-def _own_facts(expr: Expr) -> Facts:
-    t, attrs = expr.type, expr.attrs
-    match expr.op:
-        case "constant":
-            return exactly(attrs[0], t.bits)
-        case "command_arg":
-            (low, high), step = attrs[1] or (t.min, t.max), attrs[2]
-            return facts_from(t.bits, (-(-low // step) * step, high // step * step), zeros=(step & -step) - 1)
-        case "register" if attrs[1]:
-            return facts_from(t.bits, attrs[1])
-        case "workitem_id" | "workgroup_id":
-            return facts_from(t.bits, (0, attrs[1] - 1))
-        case "lane_id":
-            return facts_from(t.bits, (0, 63))
-        case "wave_size":
-            return facts_from(t.bits, (32, 64), zeros=31)
-        case "remainder":
-            return transfer("rem", t, (expr.args[0].facts, expr.args[1].facts), (t, t), ())
-        case "shuffle":
-            return expr.args[0].facts
-        case "wave_reduce" if attrs[0] != "add":
-            return expr.args[0].facts
-        case op if op in FOLDABLE and t.bits <= 64:
-            return transfer(op, t, tuple([a.facts for a in expr.args]), tuple([a.type for a in expr.args]), attrs)
-    return anything(t.bits)

@@ -82,7 +82,7 @@ def _form(expr: Expr) -> tuple[int, list[_Piece]]:
         case "convert":
             return _call(str(expr.type), args, ["saturate"] * expr.attrs[0])
     name = f"{op}<{expr.type}>" if op in _NAMES_ITS_TYPE else op
-    return _call(name, args, [str(attr) for attr in expr.attrs] if expr.type.bits else [])
+    return _call(name, args, [str(attr) for attr in expr.attrs if attr is not expr.anchor] if expr.type.bits else [])
 
 
 def _call(name: str, args: tuple[Expr, ...], attrs: list[str]) -> tuple[int, list[_Piece]]:

@@ -1,18 +1,28 @@
 """xDSL operations to a graph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
+from xdsl import ir
 from xdsl.ir import Block, Operation, SSAValue
 
-from ..core.datatypes import VOID
+from ..core.datatypes import VOID, Type
 from ..core.errors import Error, suggest
+from ..core.operators import Effect, Operator
 from ..ops import ExpressionOp, KernelOp
+from ..ops.attributes import text_of
 from ..ops.base import invalid
+from ..ops.control import ForOp
 from ..ops.places import place_of
+from ..ops.syntax import form_of
 from ..ops.types import from_xdsl
 from .body import LARGEST_GRID, LARGEST_WORKGROUP, Body, Launch, Note
+from .control import Control, Region, counter, param
 from .expr import TRUE, Expr, constant, node
+from .nodes import CommandArg, DefineArg, ForeignValue
+from .regions import RegionBuilder
+from .scopes import START
 
 _AXES = {"x": 0, "y": 1, "z": 2}
 _OUTER_DEPTH = 32
@@ -20,77 +30,93 @@ _OUTER_DEPTH = 32
 
 
 class Lifter:
-    """Lifts one block. Afterwards `nodes` has the node of each of its values."""
+    """Lifts one block. Afterwards `nodes` has the node of each of its values.
 
-    def __init__(self, kernel: Launch | None = None) -> None:
+    With `into_regions`, loops and branches become nodes. Without, they are as opaque as other dialects' operations.
+    """
+
+    def __init__(self, kernel: Launch | None = None, into_regions: bool = False) -> None:
         self.body = Body(kernel=kernel)
         self.nodes: dict[SSAValue, Expr] = {}
         self.arguments: dict[str, Expr] = kernel.arguments if kernel else {}
         self._slots = {offset: name for name, offset in kernel.offsets.items()} if kernel else {}
+        self._into_regions = into_regions
+        self._positions, self._allocations = count(1), count()
 
     def block(self, block: Block) -> Body:
-        for position, op in enumerate(block.ops, start=1):
-            if isinstance(op, ExpressionOp):
-                self._ours(op, position)
-            else:
-                self._foreign(op, position)
+        top = RegionBuilder()
+        self._operations(block.ops, top)
+        self.body.roots = top.effects
         return self.body
 
     def value(self, value: SSAValue, depth: int = _OUTER_DEPTH) -> Expr:
         """The node of a value. One from outside the block is looked into, `depth` operations deep."""
         if (found := self.nodes.get(value)) is None:
             op = value.owner
-            if isinstance(op, ExpressionOp) and (depth or not op.operands) and op.OPERATOR.effect != "read":
+            if isinstance(op, ExpressionOp) and (depth or not op.operands) and _is_same_everywhere(op.OPERATOR):
                 found = self._node(op, tuple(self.value(operand, depth - 1) for operand in op.operands))
             else:
-                found = node("value", from_xdsl(value.type) or VOID, (), (value, 0))
+                found = node("value", from_xdsl(value.type) or VOID, (), (value, START))
             self.body.outer.setdefault(found, value)
             self.nodes[value] = found
         return found
 
-    def _ours(self, op: ExpressionOp, position: int) -> None:
-        body = self.body
-        expr = self._node(op, tuple([self.nodes.get(operand) or self.value(operand) for operand in op._operands]))
-        name = None
-        if op.results:
-            self.nodes[op.results[0]] = expr
-            name = op.results[0].name_hint
-        if expr.op == "command_arg":
+    def _values(self, values: Iterable[SSAValue]) -> list[Expr]:
+        return [self.nodes.get(value) or self.value(value) for value in values]
+
+    def _operations(self, ops: Iterable[Operation], into: RegionBuilder) -> None:
+        for op in ops:
+            if isinstance(op, ExpressionOp):
+                self._ours(op, into)
+            elif self._into_regions and is_construct(op):
+                self._construct(op, into)
+            else:
+                self._foreign(op, into)
+
+    def _ours(self, op: ExpressionOp, into: RegionBuilder) -> None:
+        body, kernel = self.body, self.body.kernel
+        expr = self._node(op, tuple(self._values(op.operands)))
+        if expr.op == "workgroups" and kernel:
+            kernel.grid = expr.args
+        else:
+            expr = into.put(expr)
+        if isinstance(expr, CommandArg):
             if expr not in body.notes:
                 body.declared.append(expr)
-            if body.kernel:
-                body.kernel.signature.setdefault(expr.attrs[0], expr)
-        elif expr.op == "workgroups" and body.kernel:
-            body.kernel.grid = expr.args
-        elif expr.op == "define_arg":
-            self.arguments[expr.attrs[0]] = expr.args[0]
-        if expr.type is VOID and not (expr.op == "workgroups" and body.kernel):
-            body.roots.append(expr)
-        comments = () if op.comment is None else (op.comment,)
-        if earlier := body.notes.get(expr):
-            body.notes[expr] = earlier._replace(comments=tuple(dict.fromkeys(earlier.comments + comments)))
+            if kernel:
+                kernel.signature.setdefault(expr.name, expr)
+        elif isinstance(expr, DefineArg):
+            self.arguments[expr.name] = expr.definition
+        if op.results:
+            self.nodes[op.results[0]] = expr
+        self._note(expr, op, op.results[0].name_hint if op.results else None)
+
+    def _note(self, expr: Expr, op: Operation, name: str | None = None) -> None:
+        comment = text_of(op.attributes.get("comment"))
+        comments = () if comment is None else (comment,)
+        if earlier := self.body.notes.get(expr):
+            self.body.notes[expr] = earlier.with_comments(comments)
         else:
             others = tuple(item for item in op.attributes.items() if item[0] != "comment")
-            body.notes[expr] = Note(position, place_of(op), name, comments, others)
+            self.body.notes[expr] = Note(next(self._positions), place_of(op), name, comments, others)
 
     def _node(self, op: ExpressionOp, args: tuple[Expr, ...]) -> Expr:
+        """The node of an operation, with no anchor yet."""
         name, t, kernel = op.OPERATOR.name, op.type, self.body.kernel
         attrs: tuple[Any, ...] = op.attrs
-        match name:
-            case "workitem_id":
-                attrs += (kernel.workgroup_size[_AXES[attrs[0]]] if kernel else LARGEST_WORKGROUP,)
-            case "workgroup_id":
-                attrs += (kernel.max_workgroups[_AXES[attrs[0]]] if kernel else LARGEST_GRID,)
-            case "kernel_arg":
-                attrs += (self._definition(op, attrs[0]),)
-            case "load_kernarg":
-                attrs += (self._definition(op, self._slots.get(attrs[0])),)
-            case "load":
-                args += (TRUE, constant(0, t))[len(args) - 2 :]
-            case "store":
-                args += (TRUE,)[len(args) - 3 :]
-        if name == "load" or t is VOID:
-            attrs += (len(self.body.roots),)
+        match name, attrs:
+            case "workitem_id", (axis,):
+                attrs += (kernel.workgroup_size[_AXES[axis]] if kernel else LARGEST_WORKGROUP,)
+            case "workgroup_id", (axis,):
+                attrs += (kernel.max_workgroups[_AXES[axis]] if kernel else LARGEST_GRID,)
+            case "kernel_arg", (argument,):
+                attrs += (self._definition(op, argument),)
+            case "load_kernarg", (offset,):
+                attrs += (self._definition(op, self._slots.get(offset)),)
+            case "alloc_lds", _:
+                attrs += (next(self._allocations),)
+        if op.OPERATOR.effects & Effect.MEMORY:
+            args += omitted_operands(name, t)[len(args) :]
         return node(name, t, args, attrs)
 
     def _definition(self, op: ExpressionOp, name: str | None) -> Expr | None:
@@ -99,18 +125,73 @@ class Lifter:
             raise invalid(op, f"reads '{name}', which was defined as {found.type}")
         return found
 
-    def _foreign(self, op: Operation, position: int) -> None:
+    def _construct(self, op: Operation, into: RegionBuilder) -> None:
+        operands = self._values(op.operands)
+        control: Control
+        if isinstance(op, ForOp):
+            start, stop, step, *inits = operands
+            trip = into.nested(is_loop=True)
+            carried = [param(trip.scope, index, init.type) for index, init in enumerate(inits, start=1)]
+            body = self._region(op.body, trip, [counter(trip.scope, start, stop, step), *carried])
+            control = into.add_for(start, stop, step, inits, body)
+        elif op.name == "scf.while":
+            before, after = op.regions
+            trip = into.nested(is_loop=True)
+            test = self._region(before, trip, [param(trip.scope, n, init.type) for n, init in enumerate(operands)])
+            self.nodes.update(zip(after.block.args, test.yields[1:]))
+            control = into.add_while(operands, test, self._region(after, trip.nested()))
+        else:
+            then, otherwise = (self._region(arm, into.nested()) for arm in op.regions)
+            control = into.add_if(operands[0], then, otherwise)
+        # Its position follows its contents, so that what is moved out of it stands just before it.
+        self._note(control, op)
+        self._name(op, op.results, control.results)
+
+    def _region(self, source: ir.Region, into: RegionBuilder, params: Sequence[Expr] = ()) -> Region:
+        if not source.blocks:
+            return into.region()
+        assert source.parent is not None
+        self._name(source.parent, source.block.args, params)
+        *ops, terminator = source.block.ops
+        self._operations(ops, into)
+        return into.region(params, self._values(terminator.operands))
+
+    def _name(self, op: Operation, values: Sequence[SSAValue], exprs: Sequence[Expr]) -> None:
+        for value, expr in zip(values, exprs):
+            self.nodes[value] = expr
+            self.body.notes[expr] = Note(next(self._positions), place_of(op), value.name_hint)
+
+    def _foreign(self, op: Operation, into: RegionBuilder) -> None:
         operands = [operand for user in op.walk() for operand in user.operands]
         if op.successors:
             operands += _used_in_other_blocks(op)
-        ours = (v for v in operands if isinstance(v.owner, ExpressionOp) and v.owner.parent is op.parent)
-        used = tuple(dict.fromkeys(v for v in ours if v in self.nodes))
-        epoch = len(self.body.roots)
-        root = node("foreign", VOID, tuple(self.nodes[value] for value in used), (op, used, epoch))
-        self.body.roots.append(root)
-        self.body.notes[root] = Note(position, place_of(op))
+        used = tuple(dict.fromkeys(value for value in operands if self._is_rewritten(value)))
+        root = into.add("foreign", VOID, self._values(used), (op, used))
+        self.body.notes[root] = Note(next(self._positions), place_of(op))
         for result in op.results:
-            self.nodes[result] = node("value", from_xdsl(result.type) or VOID, (), (result, epoch + 1))
+            self.nodes[result] = node("value", from_xdsl(result.type) or VOID, (), (result, into.anchor))
+
+    def _is_rewritten(self, value: SSAValue) -> bool:
+        """Whether writing the body back gives another SSA value in its place."""
+        expr = self.nodes.get(value)
+        return expr is not None and not isinstance(expr, ForeignValue) and self.body.outer.get(expr) is not value
+
+
+def is_construct(op: Operation) -> bool:
+    """Whether an operation is a loop or a branch over our types."""
+    if op.name not in (ForOp.name, "scf.while", "scf.if"):
+        return False
+    return all(from_xdsl(t) for t in (*op.operand_types, *op.result_types))
+
+
+def omitted_operands(op: str, t: Type) -> tuple[Any, ...]:
+    """What the operands of an access are where its text leaves them out, with None for those that it cannot."""
+    required = (None,) * form_of(op).required
+    return (*required, TRUE, constant(0, t)) if op == "load" else (*required, TRUE)
+
+
+def _is_same_everywhere(operator: Operator) -> bool:
+    return not operator.convergent and operator.effects in (Effect.NONE, Effect.DECLARES)
 
 
 def _used_in_other_blocks(branch: Operation) -> Iterator[SSAValue]:
@@ -130,15 +211,15 @@ def lift_launch(op: KernelOp) -> Launch:
         launch = Lifter(kernel).block(block)
         kernel.notes = launch.notes
         for root in launch.roots:
-            if root.op == "define_arg":
-                kernel.define(root.attrs[0], root.args[0])
-                if root.attrs[1] is not None:
-                    kernel.offsets[root.attrs[0]] = root.attrs[1]
+            if isinstance(root, DefineArg):
+                kernel.define(root.name, root.definition)
+                if root.offset is not None:
+                    kernel.offsets[root.name] = root.offset
     return kernel
 
 
 def lift_kernel(op: KernelOp) -> Body:
-    return Lifter(lift_launch(op)).block(op.body.block)
+    return Lifter(lift_launch(op), into_regions=True).block(op.body.block)
 
 
 def kernels(module: Operation) -> Iterator[KernelOp]:

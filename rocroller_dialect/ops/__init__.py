@@ -4,6 +4,7 @@ from xdsl.dialect_interfaces.constant_materialization import ConstantMaterializa
 from xdsl.ir import Attribute, Dialect, Operation
 
 from .base import OPERATIONS, ConcatenateOp, ConstantOp, ExpressionOp, define
+from .control import ForOp, YieldOp
 from .kernel import KernelOp
 from .types import PointerType, constant_value, from_xdsl
 
@@ -70,6 +71,11 @@ MatrixMultiplyOp = define("matrix_multiply")
 ScaledMatrixMultiplyOp = define("scaled_matrix_multiply")
 LoadOp = define("load")
 StoreOp = define("store")
+AtomicOp = define("atomic")
+CompareAndSwapOp = define("compare_and_swap")
+AllocLdsOp = define("alloc_lds")
+BarrierOp = define("barrier")
+WorkgroupReduceOp = define("workgroup_reduce")
 
 
 class _Materializer(ConstantMaterializationInterface):
@@ -79,4 +85,4 @@ class _Materializer(ConstantMaterializationInterface):
         return None if t is None or number is None else ConstantOp.of((), t, [number])
 
 
-RREXPR = Dialect("rrexpr", [KernelOp, *OPERATIONS.values()], [PointerType], [_Materializer()])
+RREXPR = Dialect("rrexpr", [KernelOp, ForOp, YieldOp, *OPERATIONS.values()], [PointerType], [_Materializer()])

@@ -21,9 +21,8 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..core.datatypes import LONGEST_VECTOR, SCALARS, VOID, Type
 from ..core.errors import Error, suggest
-from ..core.operators import FIELDS, OPERATORS, Operator, complaint
+from ..core.operators import FIELDS, FOLDABLE, OPERATORS, Effect, Operator, complaint
 from ..core.semantics.scalar import compute
-from ..graph.expr import FOLDABLE
 from . import attributes as fields
 from .places import place_of
 from .syntax import OPTIONAL_KEYWORDS, Form, form_of
@@ -122,16 +121,17 @@ class ExpressionOp(Operation):
         form = cls.FORM
         operands: list[UnresolvedOperand] = []
         attrs = []
+        is_omitted = False
         for item in form.items:
             if item[0] == "$":
-                operands.append(parser.parse_unresolved_operand())
+                operands += [] if is_omitted else [parser.parse_unresolved_operand()]
             elif item[0] == "#":
                 attrs.append(fields.parse_field(parser, item[1:], FIELDS[item[1:]]))
             elif item not in OPTIONAL_KEYWORDS:
                 parser.parse_characters(item)
-            elif parser.parse_optional_keyword(item) is None:
-                break
-        attributes = _parse_attributes(parser)
+            else:
+                is_omitted = is_omitted or parser.parse_optional_keyword(item) is None
+        attributes = _parse_attributes(parser) if form.written else parser.parse_optional_attr_dict()
         letters: dict[str, Type] = {}
         for item in form.written:
             if item in (",", "to"):
@@ -148,6 +148,8 @@ class ExpressionOp(Operation):
     def print(self, printer: Printer) -> None:
         operands, attrs, previous = list(self._operands), iter(self.attrs), ""
         for item in self.FORM.items:
+            if not operands and (item[0] == "$" or item in OPTIONAL_KEYWORDS):
+                continue
             if item[0] == "$":
                 printer.print_string("" if previous == "[" else " ")
                 printer.print_operand(operands.pop(0))
@@ -155,15 +157,13 @@ class ExpressionOp(Operation):
                 printer.print_string(str(next(attrs)))
             elif item[0] == "#":
                 fields.print_field(printer, FIELDS[item[1:]], next(attrs))
-            elif item in OPTIONAL_KEYWORDS and not operands:
-                break
             else:
                 printer.print_string(item if item in ",[]" else f" {item}")
             previous = item
         printer.print_op_attributes(self.attributes)
         letters = self.FORM.bind(self.types, self.type)
         written = " ".join(str(letters.get(item, item)) for item in self.FORM.written)
-        printer.print_string(f" : {written.replace(' ,', ',')}")
+        printer.print_string(written and f" : {written.replace(' ,', ',')}")
 
     def verify_(self) -> None:
         self.check()
@@ -296,13 +296,12 @@ class _Identities(HasCanonicalizationPatternsTrait):
         return (canonical_pattern(),)
 
 
-_EFFECTS: dict[str, tuple[OpTrait, ...]] = {
-    "": (Pure(),),
-    "read": (MemoryReadEffect(),),
-    "write": (MemoryWriteEffect(),),
-    # xDSL never erases or merges an operation whose effects it does not know.
-    "keep": (),
+_EFFECTS: dict[Effect, tuple[OpTrait, ...]] = {
+    Effect.NONE: (Pure(),),
+    Effect.READS: (MemoryReadEffect(),),
+    Effect.WRITES: (MemoryWriteEffect(),),
 }
+"""xDSL never erases or merges an operation whose effects it does not know."""
 
 OPERATIONS: dict[str, type[ExpressionOp]] = {"constant": ConstantOp, "concatenate": ConcatenateOp}
 """The class of each operator."""
@@ -310,7 +309,8 @@ OPERATIONS: dict[str, type[ExpressionOp]] = {"constant": ConstantOp, "concatenat
 
 def define(op: str) -> type[ExpressionOp]:
     row = OPERATORS[op]
-    traits = _EFFECTS[row.effect] + (Commutative(),) * row.commutes + (_Folder(), _Identities()) * (op in FOLDABLE)
+    traits = _EFFECTS.get(row.effects, ())
+    traits += (Commutative(),) * row.commutes + (_Folder(), _Identities()) * (op in FOLDABLE)
     members = {
         "name": f"rrexpr.{op}",
         "__doc__": row.summary,

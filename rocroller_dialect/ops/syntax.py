@@ -36,10 +36,10 @@ OPTIONAL_KEYWORDS = ("if", "else")
 
 @cache
 def form_of(op: str) -> Form:
-    before, after = OPERATORS[op].form.split(":")
+    before, _, after = OPERATORS[op].form.partition(":")
     written, _, result = after.partition("->")
     items, letters = re.findall(r"[$#]?\w+|\S", before), re.findall(r"\w+|,", written)
     operands = [item[1:] for item in items if item[0] == "$"]
     required = len(operands) - sum(keyword in items for keyword in OPTIONAL_KEYWORDS)
     fields = [item[1:] for item in items if item[0] == "#"]
-    return Form(items, letters, operands, required, fields, result.strip() or letters[-1])
+    return Form(items, letters, operands, required, fields, result.strip() or (letters[-1] if letters else "()"))

@@ -38,7 +38,7 @@ def _check_order(body: Body, images: dict[Expr, Expr], noun: str) -> None:
     ready: dict[Expr, int] = {}
     for old, new in images.items():
         ready[new] = max([0, *(ready.get(arg, 0) for arg in new.args)])
-        if new.op in ("load", "store", "foreign", "value"):
-            if ready[new] > new.attrs[-1]:
+        if new.anchor and new.op in ("load", "store", "foreign", "value"):
+            if ready[new] > new.anchor.epoch:
                 raise Error(f"this reads a {noun} before its value is computed", body.place(old))
-            ready[new] = new.attrs[-1]
+            ready[new] = new.anchor.epoch

@@ -16,6 +16,7 @@ from xdsl.ir import Block, Region
 from rocroller_dialect.core.datatypes import F32, SI32, SI64, UI16, UI32, UI64, VOID, Type, pointer
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import TRUE, concatenate, constant, node, number, select
+from rocroller_dialect.graph.scopes import START
 from rocroller_dialect.graph.write import operations
 from rocroller_dialect.ops import KernelOp
 
@@ -142,10 +143,10 @@ def build(function, inputs):
             operands.append(argument(name, t))
             arguments[name] = value
         else:
-            operands.append(node("load", t, (argument(name, pointer(t)), lane, TRUE, constant(0, t)), (0,)))
+            operands.append(node("load", t, (argument(name, pointer(t)), lane, TRUE, constant(0, t)), (False, START)))
             arguments[name] = np.full(2, value, DTYPES[t])
     result = function(*operands)
-    store = node("store", VOID, (result, argument("out", pointer(result.type)), lane, TRUE), (0,))
+    store = node("store", VOID, (result, argument("out", pointer(result.type)), lane, TRUE), (False, START))
     kernel = KernelOp.of("k", (2, 1, 1), body=Region(Block(list(operations(Body([store]))))))
     return str(ModuleOp([kernel])), arguments | {"out": np.full(2, 99, DTYPES[result.type])}
 

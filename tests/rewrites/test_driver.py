@@ -11,6 +11,7 @@ from rocroller_dialect.core.datatypes import UI32, UI64, VOID
 from rocroller_dialect.core.semantics.scalar import compute
 from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.expr import node, postorder
+from rocroller_dialect.graph.scopes import START
 from rocroller_dialect.ops import ExpressionOp
 from rocroller_dialect.ops.parsing import verify
 from rocroller_dialect.ops.places import place_of
@@ -190,7 +191,7 @@ def test_narrowing_reaches_the_bottom_of_a_deep_shared_expression():
 
 def test_hoisting_takes_a_deep_shared_expression_whole():
     deep, kernel = squared_often(argument("n", UI32), 2000), Launch("k", (64, 1, 1))
-    body = Body([node("define_tag", VOID, (deep + unknown(UI32),), (0, 0))], kernel=kernel)
+    body = Body([node("define_tag", VOID, (deep + unknown(UI32),), (0, START))], kernel=kernel)
     find_pass("launch-time-sub-expressions")().rewrite(body)
     assert kernel.arguments == {"Add_0": deep}
 

@@ -7,6 +7,7 @@ from rocroller_dialect.core.semantics import floats
 from rocroller_dialect.graph.body import Body, Launch
 from rocroller_dialect.graph.evaluate import evaluate
 from rocroller_dialect.graph.expr import concatenate, constant, definition, node, select
+from rocroller_dialect.graph.scopes import TOP, Anchor
 
 WORDS = (*INTEGERS, I32)
 
@@ -154,7 +155,7 @@ def random_body(seed, results=3):
     """Its roots bind a tag to each expression. Odd seeds give the body of a kernel."""
     g = Generator(seed)
     values = [g.expression(g.rng.choice((*g.types, *g.types, I1)), g.rng.randint(2, 4)) for _ in range(results)]
-    roots = [node("define_tag", VOID, (value,), (index, index)) for index, value in enumerate(values)]
+    roots = [node("define_tag", VOID, (value,), (index, Anchor(TOP, index))) for index, value in enumerate(values)]
     return Body(roots, kernel=Launch("k", (64, 1, 1)) if seed % 2 else None)
 
 

@@ -7,6 +7,7 @@ from rocroller_dialect.core.datatypes import VOID
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import node
 from rocroller_dialect.graph.lift import Lifter, find_function
+from rocroller_dialect.graph.scopes import TOP, Anchor
 from rocroller_dialect.ops import ExpressionOp
 from rocroller_dialect.ops.parsing import new_context, parse
 
@@ -34,7 +35,9 @@ def operators(op):
 
 def rewritten(rewrite, *expressions):
     """What a function on bodies, such as a set of rules, makes of some graphs."""
-    body = Body([node("define_tag", VOID, (expr,), (index, index)) for index, expr in enumerate(expressions)])
+    body = Body(
+        [node("define_tag", VOID, (expr,), (index, Anchor(TOP, index))) for index, expr in enumerate(expressions)]
+    )
     rewrite(body)
     return [root.args[0] for root in body.roots]
 

@@ -14,6 +14,7 @@ from rocroller_dialect.core.datatypes import SI32, SI64, UI32, UI64, VOID, Kind,
 from rocroller_dialect.core.targets import Target
 from rocroller_dialect.graph.body import LARGEST_GRID, Body, Launch, Note
 from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, postorder
+from rocroller_dialect.graph.scopes import TOP, Anchor
 
 from . import values
 
@@ -130,10 +131,12 @@ class Draft:
 
     def load(self, base: Expr, index: Expr, condition: Expr = TRUE, otherwise: Expr | None = None) -> Expr:
         t = base.type.inner
-        return node("load", t, (base, index, condition, otherwise or constant(0, t)), (len(self.roots),))
+        return node(
+            "load", t, (base, index, condition, otherwise or constant(0, t)), (False, Anchor(TOP, len(self.roots)))
+        )
 
     def store(self, value: Expr, base: Expr, index: Expr, condition: Expr = TRUE) -> Expr:
-        self.roots.append(node("store", VOID, (value, base, index, condition), (len(self.roots),)))
+        self.roots.append(node("store", VOID, (value, base, index, condition), (False, Anchor(TOP, len(self.roots)))))
         return self.roots[-1]
 
     def numbers(self, expr: Expr) -> list[int | None]:
@@ -148,7 +151,7 @@ class Draft:
     def _evaluate(self, expr: Expr) -> Value:
         needed = postorder([*self.reread, expr])
         loads = [e for e in needed if e.op == "load"]
-        accesses = sorted([*loads, *self.reread], key=lambda access: (access.attrs[-1], access.op == "store"))
+        accesses = sorted([*loads, *self.reread], key=lambda access: (access.anchor.epoch, access.op == "store"))
         body = Body(notes=dict.fromkeys([*accesses, expr], Note()), kernel=self.kernel)
         pointers = [e.attrs[0] for e in needed if e.op == "command_arg" and e.type.is_pointer]
         owners = dict.fromkeys(self.settings[p][5:] if self.settings[p].startswith("same:") else p for p in pointers)

@@ -112,9 +112,9 @@ def _merge_stores(body: Body) -> None:
     merged: dict[Expr, Expr] = {}
     for run in (run for group in _movable_stores(body) for run in _runs(group)):
         stores = [store.expr for store in run]
-        last = max(stores, key=lambda store: store.attrs[-1])
+        last = max(stores, key=lambda store: store.attrs[-1].epoch)
         value = concatenate([store.args[0] for store in stores], _merged_type(run))
         merged |= dict.fromkeys(stores, last.with_args((value, _start(run, run[0].base), *last.args[2:])))
     if merged:
         body.replace(merged)
-        body.roots = sorted(dict.fromkeys(body.roots), key=lambda root: root.attrs[-1])
+        body.roots = sorted(dict.fromkeys(body.roots), key=lambda root: root.attrs[-1].epoch)

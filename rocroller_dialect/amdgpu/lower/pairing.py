@@ -13,6 +13,9 @@ from ...core.operators import Level
 from ...core.targets import Feature, Target
 from ...graph.body import Body
 from ...graph.expr import Expr, bare, concatenate, node, number
+from ...graph.nodes import Load
+from ...graph.place import Placement
+from ...graph.scopes import TOP
 from ..machine import ABS
 from ..select.floats import EXTREMES, MIXABLE, unsigned, widened_half
 from ..select.packed_converts import byte_floats_widened, difference, field_of, fields_as_halves, narrowed_together
@@ -43,7 +46,10 @@ class _Pairing:
         for expr in nodes:
             below = [self.ranks[arg] for arg in expr.args] or [(0, 0)]
             depth, epoch = max(rank[0] for rank in below), max(rank[1] for rank in below)
-            self.ranks[expr] = depth + bool(_kind(expr)), max(epoch, expr.attrs[-1]) if expr.op == "load" else epoch
+            self.ranks[expr] = (
+                depth + bool(_kind(expr)),
+                max(epoch, expr.anchor.epoch) if isinstance(expr, Load) else epoch,
+            )
         self._places: dict[Expr, Pair] = {}
         """The pair of registers that a value is to be computed in."""
 
@@ -153,7 +159,7 @@ def pair_operations(body: Body, target: Target) -> None:
     """Runs on a lowered body. What it makes is selected as it stands."""
     if not any(expr.type.is_float and expr.op in ("instruction", *MIXABLE, *EXTREMES) for expr in body.nodes()):
         return
-    pairing = _Pairing(body.schedule(), target)
+    pairing = _Pairing(Placement(body).order[TOP], target)
     pairing.join_halves()
     pairing.join_byte_floats()
     if target.has(Feature.PACKED_F32):

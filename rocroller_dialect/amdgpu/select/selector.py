@@ -15,6 +15,9 @@ from ...core.operators import Level
 from ...core.targets import Feature
 from ...graph.body import Body
 from ...graph.expr import TRUE, Expr, bare, is_copy, node
+from ...graph.nodes import Store
+from ...graph.place import Placement
+from ...graph.scopes import TOP
 from ..isa.constants import inline_name
 from ..isa.opcodes import OPCODES, Trait, Unit
 from ..lower.aliases import alias_classes
@@ -104,7 +107,7 @@ class Selector:
     def __init__(self, body: Body, kernel: MachineKernel) -> None:
         self.body, self.kernel, self.target = body, kernel, kernel.target
         self.emit, self.emit_all = kernel.emit, kernel.emit_all
-        self.order = [expr for expr in body.schedule() if expr.op != "command_arg"]
+        self.order = [expr for expr in Placement(body).order[TOP] if expr.op != "command_arg"]
         self.values: dict[Expr, Value] = {}
         self.users: dict[Expr, list[Expr]] = {}
         """The users of each bare node."""
@@ -114,8 +117,8 @@ class Selector:
         self._first_stores: dict[int | None, int] = {}
         """The epoch of the first store of each alias class."""
         for root in body.roots:
-            if root.op == "store":
-                self._first_stores.setdefault(self.aliases.get(root), root.attrs[-1])
+            if isinstance(root, Store):
+                self._first_stores.setdefault(self.aliases.get(root), root.anchor.epoch)
         self.low_products: dict[frozenset[Word], Register] = {}
         """The low words of the 64-bit products so far, by their factors."""
         self._net_cost: dict[Expr, float] = {}
@@ -212,7 +215,7 @@ class Selector:
             return False
         stores = [epoch for other, epoch in self._first_stores.items() if alias in (None, other) or other is None]
         has_size = size % 4 == 0 or (size <= 2 and self.has(Feature.SCALAR_SUBWORD_LOADS))
-        return has_size and all(epoch >= load.attrs[-1] for epoch in stores)
+        return has_size and all(epoch >= load.attrs[-1].epoch for epoch in stores)
 
     def ends_in_vgprs(self, expr: Expr) -> bool:
         """Whether every user needs a uniform value in VGPRs, so that it may as well be computed there."""

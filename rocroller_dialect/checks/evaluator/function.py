@@ -8,12 +8,11 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...core.datatypes import I1, Type, integer
 from ...core.errors import Error
-from ...core.operators import ACROSS_LANES
+from ...core.operators import ACROSS_LANES, FOLDABLE
 from ...core.semantics import floats
 from ...core.semantics.scalar import compute
 from ...core.targets import Target, find_target
 from ...driver.host.signature import Argument
-from ...graph.expr import FOLDABLE
 from ...graph.lift import find_function
 from ...ops import ExpressionOp
 from ...ops.dependencies import Definitions, dependencies, operands_of

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...core.datatypes import UI32, Type
 from ...core.errors import Error
-from ...core.operators import ACROSS_LANES
+from ...core.operators import ACROSS_LANES, FOLDABLE
 from ...core.targets import Target
 from ...graph.body import Body
-from ...graph.expr import FOLDABLE, Expr, definition, postorder
+from ...graph.expr import Expr, definition, postorder
 from ...graph.infix import infix
 from .arrays import Array
 from .memory import Buffer, Memory

@@ -7,6 +7,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ...graph.expr import Expr, constant, node, postorder
+from ...graph.scopes import START
 from ...ops import OPERATIONS, ConstantOp
 from ...ops.types import from_xdsl, to_xdsl
 from .arith_meanings import NAMES, constant_of, name_of, translate
@@ -67,7 +68,7 @@ class _Converter(Editor):
         if isinstance(op, arith.ConstantOp) and (found := constant_of(op.value, t)):
             self.bypass(value)
             return found
-        return node("value", from_xdsl(value.type) or t, (), (value, 0)).reinterpret(t)
+        return node("value", from_xdsl(value.type) or t, (), (value, START)).reinterpret(t)
 
     def _write(self, root: Expr) -> SSAValue:
         for expr in postorder([root], self._written):

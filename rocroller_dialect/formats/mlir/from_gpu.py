@@ -25,6 +25,7 @@ from ...core.datatypes import UI32, VOID, Type, integer, pointer
 from ...core.errors import Error, UnsupportedError
 from ...graph.body import LARGEST_GRID, Body, Launch, Note
 from ...graph.expr import TRUE, Expr, constant, fold, node, select
+from ...graph.scopes import TOP, Anchor
 from ...graph.write import write_kernel
 from ...ops import KernelOp
 from ...ops.attributes import text_of
@@ -254,12 +255,16 @@ class _Translator:
     def _load(self, op: Operation) -> Sequence[Expr]:
         base, index = self._address(op, op.operands)
         t = base.type.inner
-        return [node("load", t, (base, index, self._guard, constant(0, t)), (len(self._body.roots),))]
+        return [
+            node("load", t, (base, index, self._guard, constant(0, t)), (False, Anchor(TOP, len(self._body.roots))))
+        ]
 
     def _store(self, op: Operation) -> Sequence[Expr]:
         base, index = self._address(op, op.operands[1:])
         value = with_type(self._read(op.operands[:1])[0], base.type.inner)
-        self._body.roots.append(node("store", VOID, (value, base, index, self._guard), (len(self._body.roots),)))
+        self._body.roots.append(
+            node("store", VOID, (value, base, index, self._guard), (False, Anchor(TOP, len(self._body.roots))))
+        )
         self._note(self._body.roots[-1], op)
         return []
 

@@ -20,10 +20,12 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ...core.datatypes import EIGHT_BIT_FLOATS, F32, I1, Kind, Type
+from ...core.operators import FOLDABLE
 from ...core.semantics import floats
 from ...core.semantics.primitives import on_primitives
-from ...graph.expr import FOLDABLE, Expr, node, postorder
+from ...graph.expr import Expr, node, postorder
 from ...graph.lift import Lifter
+from ...graph.scopes import START
 from ...ops import ExpressionOp
 from ...ops.types import to_xdsl
 from .arith_primitives import BINARY, DIVISIONS, ArithPrimitives, Value
@@ -202,7 +204,7 @@ class _Converter(Editor):
             self._elements(operand, arg.type) if arg.type.is_vector else [operand] * t.count
             for operand, arg in zip(operands, expr.args)
         ]
-        unknown = tuple(node("value", arg.type.scalar, (), (None, 0)) for arg in expr.args)
+        unknown = tuple(node("value", arg.type.scalar, (), (None, START)) for arg in expr.args)
         result = self._typed(0, t)
         for index, row in enumerate(zip(*columns)):
             element = self._typed(self._lower(node(expr.op, t.inner, unknown, expr.attrs), row), t.inner)

@@ -8,7 +8,8 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 
 from ...core.errors import Error
-from ...graph.expr import FOLDABLE, postorder
+from ...core.operators import FOLDABLE
+from ...graph.expr import postorder
 from ...graph.lift import Lifter
 from ...ops import OPERATIONS, ExpressionOp
 from ..simplify import SIMPLIFY
@@ -56,7 +57,7 @@ def _erase_unused(values: list[SSAValue], rewriter: PatternRewriter) -> list[str
     comments = []
     while values:
         op = values.pop().owner
-        if isinstance(op, ExpressionOp) and not op.OPERATOR.effect and op.parent and op.result.first_use is None:
+        if isinstance(op, ExpressionOp) and not op.OPERATOR.effects and op.parent and op.result.first_use is None:
             comments.append(op.comment)
             values += op.operands
             rewriter.erase(op)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.datatypes import SI32, SI64, UI32, UI64
-from ...graph.expr import FOLDABLE, Expr, constant
+from ...core.operators import FOLDABLE
+from ...graph.expr import Expr, constant
 from ..engine.driver import RuleSet
 from ..engine.notation import (
     MAX,

@@ -43,11 +43,12 @@ from rocroller_dialect.core.datatypes import (
     pointer,
     vector,
 )
+from rocroller_dialect.core.operators import FOLDABLE
 from rocroller_dialect.core.semantics import floats
 from rocroller_dialect.driver.compiled import Compiled, CompiledKernel
 from rocroller_dialect.graph.body import Launch, Note
 from rocroller_dialect.graph.evaluate import evaluate
-from rocroller_dialect.graph.expr import FOLDABLE, constant, node, postorder, select
+from rocroller_dialect.graph.expr import constant, node, postorder, select
 
 
 def other_float_operations(t):

@@ -107,7 +107,9 @@ class _Reader:
     def _rebuild(self, expr: Expr) -> Expr:
         if not expr.args:
             return expr if expr.op == "constant" else self._leaf(expr)
-        attrs = (self._stores_before[expr.attrs[-1]],) if expr.op in ("load", "store") else expr.attrs
+        attrs = (
+            (self._stores_before[expr.anchor.epoch],) if expr.anchor and expr.op in ("load", "store") else expr.attrs
+        )
         return node(expr.op, expr.type, tuple(self._images[arg] for arg in expr.args), attrs)
 
     def _leaf(self, expr: Expr) -> Expr:
