@@ -14,14 +14,14 @@ from ..amdgpu.assembly import comment_lines, print_instructions
 from ..amdgpu.isa.opcodes import Trait, Unit
 from ..amdgpu.isa.syntax import parse_register, register_name
 from ..amdgpu.legalize.operands import alignment
-from ..amdgpu.machine import KERNARG, LIVE_IN, LIVE_OUT, SGPR, TUPLE, VCC, File, Instruction, Register
+from ..amdgpu.machine import KERNARG, LIVE_IN, LIVE_OUT, NULL, SGPR, TUPLE, VCC, File, Instruction, Register, Slot
 from ..amdgpu.select.conversion import select_into
 from ..amdgpu.select.selector import Selector, selects
 from ..amdgpu.stages import finish
 from ..core.datatypes import I1, SI32, UI32
 from ..core.errors import Error, Place, UnsupportedError
 from ..core.operators import Level
-from ..core.targets import Target, find_target
+from ..core.targets import Feature, Target, find_target
 from ..graph.body import LARGEST_WORKGROUP, Body, Launch
 from ..graph.expr import Expr
 from ..graph.infix import infix
@@ -32,7 +32,16 @@ from ..rewrites.optimize.steps import optimize
 from .compiled import CompiledKernel
 from .host.packer import Arguments
 
-_NEEDS_A_KERNEL = ("workitem_id", "workgroup_id", "workgroups", "kernel_arg", "load_kernarg", "define_arg")
+_NEEDS_A_KERNEL = {
+    **dict.fromkeys(
+        ("workitem_id", "workgroup_id", "workgroups", "kernel_arg", "load_kernarg", "define_arg"),
+        "use rrexpr.register or rrexpr.command_arg",
+    ),
+    "alloc_lds": "pass the address of your own LDS in an rrexpr.register",
+    "barrier": "put the barrier in your own code, between two fragments",
+    "workgroup_reduce": "it would need LDS, and the size of the workgroup",
+}
+"""What a fragment cannot hold, with advice."""
 
 _Place = tuple[File, int]
 """One physical register."""
@@ -81,8 +90,8 @@ def compile_fragment(
     body = _lift(as_module(source), function)
     launch = body.kernel
     assert launch is not None
-    inputs = [parse_register(expr.attrs[0]) for expr in body.notes if expr.op == "register"]
-    _check_apart(outputs, scratch, [register for register in (*inputs, pointer) if register], launch.place)
+    inputs = [_input(expr, body, gpu) for expr in body.notes if expr.op == "register"]
+    _check_apart(outputs, scratch, [*inputs, pointer] if pointer else inputs, launch.place)
     _fit_results(body, outputs, gpu)
     optimize(body, gpu)
 
@@ -90,16 +99,17 @@ def compile_fragment(
     if type(kernarg_offset) is not int or kernarg_offset not in range(0, last_offset, 4):
         raise Error(f"kernarg_offset must be a multiple of 4 from 0 to below {last_offset}, not {kernarg_offset!r}")
     kernel = machine.MachineKernel(function, gpu, launch.workgroup_size, slots_of(launch), place=launch.place)
-    _deliver(select_into(kernel, body), outputs)
-    spare = {place: None for register in scratch for place in _places(register)}
-    for register in outputs:
-        for place in _places(register):
-            spare.pop(place, None)
-    arguments = _pass_in_registers(kernel, spare) if pointer is None else {}
-    writable = sorted([*spare, *(place for register in outputs for place in _places(register))])
-    usable = {file: [number for other, number in writable if other is file] for file in (File.SGPR, File.VGPR)}
+    results_words = {word for register in outputs for word in _places(register)}
+    spare = {word for register in scratch for word in _places(register)} - results_words
+    homes = _take_argument_registers(kernel, spare) if pointer is None else {}
+    usable = {file: sorted(number for other, number in spare | results_words if other is file) for file in File}
+    # Selection must know that no launch has set any register, and that other code has written memory.
     kernel.surroundings = machine.Surroundings(usable, None if pointer is None else pointer.first, kernarg_offset)
+    _deliver(select_into(kernel, body), outputs)
+    if pointer is None:
+        _read_arguments_from(homes, kernel)
     finish(kernel)
+    arguments = {slot.name: register_name(home) for slot, home in homes.items()}
     return Fragment(print_instructions(kernel).text, _clobbers(kernel, spare), launch, arguments)
 
 
@@ -119,6 +129,19 @@ def _registers(what: str, names: Sequence[str], target: Target) -> list[Register
     return registers
 
 
+def _input(leaf: Expr, body: Body, target: Target) -> Register:
+    """The registers that an `rrexpr.register` names: the target's own, `vcc`, `exec` or a `ttmp`."""
+    name = leaf.attrs[0]
+    register = parse_register(name)
+    if register is None or any(file is SGPR and _is_missing(number, target) for file, number in _places(register)):
+        raise Error(f"'{name}' is not a register of {target.name} such as v4, s[8:9] or vcc", body.place(leaf))
+    return register
+
+
+def _is_missing(sgpr: int, target: Target) -> bool:
+    return target.sgprs <= sgpr < VCC or (sgpr == NULL and not target.has(Feature.GFX12_ENCODING))
+
+
 def _kernarg_pointer(name: str, target: Target) -> Register:
     [pointer] = _registers("kernarg", [name], target)
     if pointer.file is not SGPR or pointer.width != 2 or pointer.first % 2:
@@ -136,7 +159,7 @@ def _lift(module: ModuleOp, function: str) -> Body:
     body = Lifter(Launch(function, (LARGEST_WORKGROUP, 1, 1), place=place)).block(block)
     for expr in body.nodes():
         if expr.op in _NEEDS_A_KERNEL:
-            message = f"rrexpr.{expr.op} has no value in a fragment; use rrexpr.register or rrexpr.command_arg"
+            message = f"rrexpr.{expr.op} has no value in a fragment; {_NEEDS_A_KERNEL[expr.op]}"
             raise UnsupportedError(message, body.place(expr))
         if expr.op == "foreign" and expr.attrs[0].name != "func.return":
             message = f"{expr.attrs[0].name} cannot be compiled: a fragment may hold only rrexpr operations"
@@ -190,27 +213,28 @@ def _deliver(selector: Selector, outputs: list[Register]) -> None:
     kernel.instructions.append(Instruction(LIVE_OUT, [], list(outputs), place=kernel.place))
 
 
-def _pass_in_registers(kernel: machine.MachineKernel, spare: dict[_Place, None]) -> dict[str, str]:
+def _take_argument_registers(kernel: machine.MachineKernel, spare: set[_Place]) -> dict[Slot, Register]:
     """Gives each kernel argument SGPRs of its own, which are no longer spare."""
-    homes: dict[int, Register] = {}
-    slots = sorted(kernel.slots, key=lambda slot: slot.offset)
-    for slot in slots:
+    homes: dict[Slot, Register] = {}
+    for slot in sorted(kernel.slots, key=lambda slot: slot.offset):
         width = (slot.size + 3) // 4
         candidates = (Register(SGPR, width, number) for number in range(kernel.target.sgprs))
-        for home in candidates:
-            if home.first % alignment(home, kernel.target) == 0 and all(place in spare for place in _places(home)):
-                break
-        else:
+        aligned = (home for home in candidates if home.first % alignment(home, kernel.target) == 0)
+        home = next((home for home in aligned if spare.issuperset(_places(home))), None)
+        if home is None:
             advice = "list more of them, or give a kernarg pointer"
             raise Error(f"the free SGPRs cannot hold the argument '{slot.name}'; {advice}", kernel.place)
-        homes[slot.offset] = home
-        for place in _places(home):
-            del spare[place]
+        homes[slot] = home
+        spare.difference_update(_places(home))
+    return homes
+
+
+def _read_arguments_from(homes: dict[Slot, Register], kernel: machine.MachineKernel) -> None:
+    first_sgprs = {slot.offset: home.first for slot, home in homes.items()}
     for read in kernel.instructions:
         if read.opcode is KERNARG:
-            read.results[0].number = homes[read.number("offset")].number
+            read.results[0].number = first_sgprs[read.number("offset")]
             read.opcode, read.modifiers = LIVE_IN, {}
-    return {slot.name: register_name(homes[slot.offset]) for slot in slots}
 
 
 def _clobbers(kernel: machine.MachineKernel, spare: Iterable[_Place]) -> Iterator[str]:

@@ -34,7 +34,7 @@ VGPRS, SGPRS = 16, range(2, 40)
 LIVE_LANES = 0x0FFFFFF7
 
 
-def surround(target, fragment, args, inputs, *, copies=2, before="", after=""):
+def surround(target, fragment, args, inputs, *, copies=2, before="", after="", live=LIVE_LANES):
     """Runs the fragment on some lanes. Gives the registers that it changed, each with its value in every lane."""
     lanes, bits = lanes_of(target), f"b{lanes_of(target)}"
     exec_, saved = ("exec", "s[50:51]") if lanes == 64 else ("exec_lo", "s50")
@@ -55,7 +55,7 @@ def surround(target, fragment, args, inputs, *, copies=2, before="", after=""):
     for name in names:
         read = f"v_readfirstlane_b32 {name}, v125" if name[0] == "s" else f"v_mov_b32 {name}, v125"
         code += [f"global_load_dword v125, v127, s[62:63] / {wait} / {read} / {step}"]
-    code += [f"{settle} / s_and_saveexec_{bits} {saved}, {LIVE_LANES}", before, *[fragment.assembly] * copies, after]
+    code += [f"{settle} / s_and_saveexec_{bits} {saved}, {live}", before, *[fragment.assembly] * copies, after]
     code += [f"s_mov_b32 s52, exec_lo / {settle} / s_mov_{bits} {exec_}, {saved} / v_mov_b32 v127, v126"]
     for name in [*names, "s52"]:
         code += [f"v_mov_b32 v125, {name} / global_store_dword v127, v125, s[62:63] / {step}"]
@@ -64,8 +64,8 @@ def surround(target, fragment, args, inputs, *, copies=2, before="", after=""):
     memory, end = Memory(), np.vstack([start, start[:1]])
     kernarg = struct.pack("<Q56x", memory.add("registers", end.reshape(-1).view(np.uint8))) + packed
     simulate(read_assembly(assembly), "k", (1,), kernarg, memory, (lanes,))
-    assert end[-1, 0] == LIVE_LANES
-    is_live = np.array([LIVE_LANES >> lane & 1 for lane in range(lanes)], bool)
+    assert end[-1, 0] == live & 0xFFFFFFFF
+    is_live = np.array([live >> lane & 1 for lane in range(lanes)], bool)
     assert (end[:VGPRS, ~is_live] == start[:VGPRS, ~is_live]).all()
     return {name: new[is_live] for name, old, new in zip(names, start, end) if (old != new).any()}, is_live
 
@@ -124,6 +124,97 @@ def test_a_guarded_load_is_awaited_and_exec_is_kept(target):
     assert list(changed["v9"].view(np.int32)) == list(i.astype(np.int8)[is_live])
 
 
+def function(results, body):
+    return f"func.func @f() -> ({results}) {{\n{body}\n}}"
+
+
+def mask_register(target):
+    return "s[4:5]" if lanes_of(target) == 64 else "s4"
+
+
+ROOM = ["s[24:31]", "v[10:15]"]
+
+
+@each_target
+def test_the_lane_id_is_not_read_from_v0(target):
+    source = function("ui32", "%lane = rrexpr.lane_id : ui32\nfunc.return %lane : ui32")
+    changed, is_live = surround(target, rr.compile_fragment(source, "f", target, results=["v8"]), {}, {})
+    assert list(changed["v8"]) == list(np.flatnonzero(is_live))
+
+
+@each_target
+def test_a_mask_differs_from_lane_to_lane(target):
+    body = f"""
+      %m = rrexpr.register "{mask_register(target)}" : i1
+      %x = rrexpr.convert %m : i1 to ui32
+      %count = rrexpr.wave_reduce add, %x : ui32
+      %a = rrexpr.constant 10 : ui32
+      %b = rrexpr.constant 4 : ui32
+      %n = rrexpr.constant 1000 : ui32
+      %d = rrexpr.select %m, %a, %b : ui32
+      %quotient = rrexpr.div %n, %d : ui32
+      func.return %count, %quotient : ui32, ui32"""
+    fragment = rr.compile_fragment(function("ui32, ui32", body), "f", target, results=["v8", "v9"], free=ROOM)
+    changed, _ = surround(target, fragment, {}, {"s4": 0b1011, "s5": 0}, live=-1)
+    assert set(changed["v8"]) == {3}
+    assert list(changed["v9"][:5]) == [100, 100, 250, 100, 250]
+
+
+@each_target
+def test_vcc_is_kept_as_any_other_input(target):
+    vcc = "vcc" if lanes_of(target) == 64 else "vcc_lo"
+    body = f"""
+      %c = rrexpr.register "{vcc}" : i1
+      %a = rrexpr.register "v0" : ui32
+      %b = rrexpr.register "v1" : ui32
+      %x = rrexpr.convert %a : ui32 to ui64
+      %y = rrexpr.convert %b : ui32 to ui64
+      %p = rrexpr.mul %x, %y : ui64
+      %l = rrexpr.convert %p : ui64 to ui32
+      %s = rrexpr.select %c, %l, %b : ui32
+      func.return %p, %s : ui64, ui32"""
+    fragment = rr.compile_fragment(function("ui64, ui32", body), "f", target, results=["v[4:5]", "v8"], free=ROOM)
+    before, after = f"s_mov_b{lanes_of(target)} {vcc}, 5", "v_mov_b32 v9, vcc_lo"
+    changed, _ = surround(target, fragment, {}, {"v0": 6, "v1": 7}, before=before, after=after)
+    assert list(changed["v8"][:4]) == [42, 7, 42, 7]
+    assert set(changed["v9"]) == {5} and "vcc" not in fragment.clobbers
+
+
+@each_target
+def test_exec_is_read_as_it_was_on_entry(target):
+    body = """
+      %p = rrexpr.register "s[62:63]" : !rrexpr.ptr<ui32>
+      %i = rrexpr.register "v1" : ui32
+      %active = rrexpr.register "exec_lo" : ui32
+      %two = rrexpr.constant 2 : ui32
+      %low = rrexpr.cmp lt, %i, %two : ui32
+      %last = rrexpr.sub %active, %i : ui32
+      %index = rrexpr.and %last, %two : ui32
+      %x = rrexpr.load %p[%index] if %low : !rrexpr.ptr<ui32>, ui32
+      %sum = rrexpr.add %x, %active : ui32
+      %y = rrexpr.select %low, %sum, %two : ui32
+      func.return %y : ui32"""
+    fragment = rr.compile_fragment(function("ui32", body), "f", target, results=["v8"], free=ROOM)
+    i = np.arange(lanes_of(target))
+    changed, _ = surround(target, fragment, {}, {"v0": 10 * i, "v1": i})
+    assert list(changed["v8"][:3]) == [LIVE_LANES + 20, LIVE_LANES + 20, 2]
+
+
+@each_target
+def test_a_second_copy_sees_what_the_first_stored(target):
+    body = """
+      %p = rrexpr.register "s[62:63]" : !rrexpr.ptr<ui32>
+      %zero = rrexpr.constant 0 : ui32
+      %one = rrexpr.constant 1 : ui32
+      %old = rrexpr.load %p[%zero] : !rrexpr.ptr<ui32>, ui32
+      %new = rrexpr.add %old, %one : ui32
+      rrexpr.store %new, %p[%zero] : !rrexpr.ptr<ui32>, ui32
+      func.return %new : ui32"""
+    fragment = rr.compile_fragment(function("ui32", body), "f", target, results=["s20"], free=ROOM)
+    changed, _ = surround(target, fragment, {}, {"v0": 0}, live=1)
+    assert list(changed["s20"]) == [2]
+
+
 def test_gfx90a_never_reads_a_wide_shifts_amount_from_what_may_be_the_last_vgpr():
     source = """
     func.func @f() -> ui64 {
@@ -163,6 +254,8 @@ def test_a_fragment_pickles():
         ({"kernarg_offset": 2}, "multiple of 4"),
         ({"function": "tiel"}, "did you mean 'tile'"),
         ({"source": TILE.replace('register "v1" in [0, 1023]', "workitem_id x")}, "no value in a fragment"),
+        ({"source": TILE.replace('"s4"', '"s103"')}, "'s103' is not a register of gfx942"),
+        ({"source": TILE.replace('"s4"', '"null"')}, "'null' is not a register of gfx942"),
         ({"source": TILE.replace("@tile()", "@tile(%x: ui32)")}, "has parameters"),
     ],
 )
