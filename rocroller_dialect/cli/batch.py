@@ -1,10 +1,12 @@
 """`rr-batch`: compiles many files, on this machine's cores or on a Dask cluster."""
 
 import argparse
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,14 +49,16 @@ def _run(options: argparse.Namespace) -> int:
     from ..driver.batch import read_source, run_each
 
     find_target(options.target)
+    if options.jobs is not None and options.jobs < 1:
+        raise Error("-j needs at least one process")
     files = _find_files(options.inputs)
     paths, stems = list(files.values()), [options.directory / stem for stem in files]
     formats = options.formats or ["amdgpu-asm"]
     work = partial(_outputs, formats, target=options.target, hoist=options.hoist, preload=options.preload)
     failures = 0
-    with _executor(options) as executor:
-        progress = not options.quiet and sys.stderr.isatty()
-        for index, outcome in run_each(work, [read_source(path) for path in paths], executor, progress):
+    progress = not options.quiet and sys.stderr.isatty()
+    with nullcontext() if options.scheduler is None else _dask(options.scheduler) as executor:
+        for index, outcome in run_each(work, [read_source(path) for path in paths], executor, progress, options.jobs):
             if error := outcome if isinstance(outcome, Error) else _write(outcome, stems[index]):
                 failures += 1
                 tqdm.write(error.report() if error.place else f"{paths[index]}: {error.report()}", file=sys.stderr)
@@ -67,7 +71,7 @@ def _find_files(inputs: Sequence[Path]) -> dict[Path, Path]:
     """Each input, by the name that its outputs take. A directory's files keep their places below it."""
     files: dict[Path, Path] = {}
     for given in inputs:
-        root, paths = (given, sorted(given.rglob("*.mlir"))) if given.is_dir() else (given.parent, [given])
+        root, paths = (given, sorted(given.rglob("*.mlir"))) if os.path.isdir(given) else (given.parent, [given])
         if not paths:
             raise Error(f"{given} has no .mlir files")
         for path in paths:
@@ -78,24 +82,16 @@ def _find_files(inputs: Sequence[Path]) -> dict[Path, Path]:
 
 
 @contextmanager
-def _executor(options: argparse.Namespace) -> Iterator[Executor]:
-    from ..driver.batch import process_pool
-
-    if options.scheduler is None:
-        if options.jobs is not None and options.jobs < 1:
-            raise Error("-j needs at least one process")
-        with process_pool(options.jobs) as pool:
-            yield pool
-        return
+def _dask(scheduler: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
         raise Error("--scheduler needs Dask: install rocroller-dialect[dask]") from None
     connect: Any = Client
     try:
-        client = connect(options.scheduler)
+        client = connect(scheduler)
     except (OSError, ValueError) as error:
-        raise Error(f"cannot reach the scheduler {options.scheduler}: {error}") from None
+        raise Error(f"cannot reach the scheduler {scheduler}: {error}") from None
     with client:
         yield client.get_executor()
 
@@ -108,12 +104,28 @@ def _outputs(formats: Sequence[str], source: "Source", **options: Any) -> dict[s
 
 
 def _write(outputs: dict[str, str | bytes], stem: Path) -> Error | None:
-    from ..core.files import write_file
+    from ..core.files import write_files
 
-    stem.parent.mkdir(parents=True, exist_ok=True)
     try:
-        for suffix, contents in outputs.items():
-            write_file(f"{stem}{suffix}", contents)
+        stem.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        return Error(f"cannot make the directory {stem.parent}: {error.strerror}")
+    try:
+        with _deferring_sigterm():
+            write_files({f"{stem}{suffix}": contents for suffix, contents in outputs.items()})
     except Error as error:
         return error
     return None
+
+
+@contextmanager
+def _deferring_sigterm() -> Iterator[None]:
+    """It ends the process with no clean-up, so it must not fall between the outputs of one source."""
+    received = []
+    previous = signal.signal(signal.SIGTERM, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+        if received:
+            signal.raise_signal(signal.SIGTERM)

@@ -1,10 +1,12 @@
 """Compiles many sources at once, on any executor, and carries on past the bad ones."""
 
+import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor, as_completed
-from contextlib import nullcontext
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, as_completed
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +20,8 @@ from .compile import compile
 from .compiled import Compiled
 
 Result = TypeVar("Result")
+_Tasks = Generator[tuple[int, Future[Result | Error]], None, None]
+"""The index and the task of each source, as they finish."""
 
 
 class Source(NamedTuple):
@@ -27,7 +31,9 @@ class Source(NamedTuple):
     name: str | None = None
 
     def compile(self, **options: Any) -> Compiled:
-        return compile(self.text if self.name is None else parse(self.text, self.name), **options)
+        compiled = compile(self.text if self.name is None else parse(self.text, self.name), **options)
+        compiled.source = self.text
+        return compiled
 
 
 def compile_batch(
@@ -62,39 +68,91 @@ def read_source(source: str | os.PathLike[str] | ModuleOp) -> Source | Error:
     return _attempt(lambda: Source(read_text(source), os.fspath(source)))
 
 
-def process_pool(workers: int | None = None) -> Executor:
-    """By default it has a process for each core that this one may use. Ctrl-C is left to the parent."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
-    return ProcessPoolExecutor(workers or cores, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-
-
 def run_each(
-    work: Callable[[Source], Result], sources: Sequence[Source | Error], executor: Executor | None, progress: bool
+    work: Callable[[Source], Result],
+    sources: Sequence[Source | Error],
+    executor: Executor | None,
+    progress: bool,
+    processes: int | None = None,
 ) -> Iterator[tuple[int, Result | Error]]:
-    """The index and the outcome of each source, as they finish."""
+    """The index and the outcome of each source, as they finish.
+
+    With no executor they run on so many processes, by default one for each core that this one may use.
+    """
     from tqdm import tqdm
 
-    tasks: dict[Future[Result | Error], int] = {}
-    with nullcontext(executor) if executor else process_pool() as running:
-        try:
-            for index, source in enumerate(sources):
-                tasks[_submit(running, work, source)] = index
-            # The bar starts a thread, so it comes after the pool has forked.
-            for task in tqdm(as_completed(tasks), total=len(sources), unit="file", disable=not progress):
-                yield tasks.pop(task), _attempt(task.result)
-        finally:
-            for task in tasks:
-                task.cancel()
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # A process that forks should have no other thread.
+
+    numbered = dict(enumerate(sources))
+    if executor is None:
+        finished = _on_processes(work, numbered, processes or _cores())
+    else:
+        finished = _on_executor(work, numbered, executor)
+    with closing(finished):
+        for index, task in Bar(finished, total=len(sources), unit="file", disable=not progress):
+            yield index, _attempt(task.result)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _on_processes(work: Callable[[Source], Result], left: dict[int, Source | Error], processes: int) -> _Tasks[Result]:
+    """A worker that dies takes its pool along. What was running then is tried again alone, and the rest together."""
+    while left:
+        with _process_pool(processes) as pool, closing(_on_executor(work, dict(left), pool)) as finished:
+            for index, task in finished:
+                if not isinstance(task.exception(), BrokenExecutor):
+                    del left[index]
+                    yield index, task
+        for index in list(left)[:processes]:
+            with _process_pool(1) as pool:
+                yield from _on_executor(work, {index: left.pop(index)}, pool)
+
+
+def _process_pool(processes: int) -> Executor:
+    return ProcessPoolExecutor(processes, initializer=_start_worker)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is left to the parent. However the parent ends, even by SIGKILL, the worker ends too."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def follow_parent() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _on_executor(
+    work: Callable[[Source], Result], sources: dict[int, Source | Error], executor: Executor
+) -> _Tasks[Result]:
+    indices: dict[Future[Result | Error], int] = {}
+    try:
+        for index, source in sources.items():
+            indices[_submit(executor, work, source)] = index
+        for task in as_completed(indices):
+            yield indices.pop(task), task
+    finally:
+        for task in indices:
+            task.cancel()
 
 
 def _submit(executor: Executor, work: Callable[[Source], Result], source: Source | Error) -> Future[Result | Error]:
-    if isinstance(source, Source):
-        try:
-            return executor.submit(_attempt, partial(work, source))
-        except RuntimeError as error:  # It is broken, or shut down. What it has finished still counts.
-            source = Error(f"the executor took no more work: {error}")
     refused: Future[Result | Error] = Future()
-    refused.set_result(source)
+    if isinstance(source, Error):
+        refused.set_result(source)
+        return refused
+    try:
+        return executor.submit(_attempt, partial(work, source))
+    except BrokenExecutor as error:
+        refused.set_exception(error)
+    except RuntimeError as error:  # It is shut down. What it has finished still counts.
+        refused.set_result(Error(f"the executor took no more work: {error}"))
     return refused
 
 

@@ -1,9 +1,12 @@
 """Many sources at once: on processes, threads and Dask, from Python and from `rr-batch`."""
 
+import errno
 import os
 import pickle
+import signal
 import subprocess
 import sys
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -80,14 +83,83 @@ def test_a_fault_of_the_compiler_costs_one_result():
     assert all(results[n] == n + (n % 100 == 1) for n in range(1001) if n not in errors)
 
 
-def die(source):
-    os._exit(1)
+def die_of_b(source):
+    return os._exit(1) if source.text == "b" else source.text
 
 
-def test_a_worker_that_dies_gives_errors():
-    outcomes = dict(run_each(die, [Source("a"), Source("b")], None, False))
-    assert sorted(outcomes) == [0, 1]
-    assert all("terminated abruptly" in str(outcome) for outcome in outcomes.values())
+def test_a_worker_that_dies_costs_one_result():
+    texts = "abcdefgbbh"
+    outcomes = dict(run_each(die_of_b, [Source(text) for text in texts], None, False, processes=2))
+    assert [outcomes[n] for n, text in enumerate(texts) if text != "b"] == list("acdefgh")
+    assert all("terminated abruptly" in str(outcomes[n]) for n, text in enumerate(texts) if text == "b")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=["TERM", "KILL"])
+def test_no_worker_outlives_the_batch(number, tmp_path):
+    (tmp_path / "batch.py").write_text(
+        textwrap.dedent("""
+        import os, time
+        from rocroller_dialect.driver.batch import Source, run_each
+
+        def work(source):
+            os.write(1, b"started\\n")
+            time.sleep(60)
+
+        if __name__ == "__main__":
+            list(run_each(work, [Source("")] * 4, None, False, processes=2))
+        """)
+    )
+    with subprocess.Popen([sys.executable, tmp_path / "batch.py"], stdout=subprocess.PIPE) as batch:
+        assert [batch.stdout.readline() for _ in range(2)] == [b"started\n"] * 2
+        batch.send_signal(number)
+        batch.communicate(timeout=30)  # The pipe ends only when every worker has.
+    assert batch.returncode == -number
+
+
+@pytest.fixture
+def two_sources(tmp_path, monkeypatch):
+    """Runs the command for two outputs of `a/k.mlir` and `b/k.mlir`. Gives its status, and the files that are there."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("in/a/k.mlir", "in/b/k.mlir"):
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text(TRANSPOSE)
+    Path("out").mkdir()
+
+    def run():
+        status = main(["in", "--target=gfx942", "-j1", "-o", "out", "-t", "amdgpu-asm", "-t", "c-header"])
+        files = [path for path in Path("out").rglob("*") if path.is_file()]
+        return status, {str(path): "old" if path.read_text() == "old" else "new" for path in files}
+
+    return run
+
+
+B_IS_WRITTEN = {"out/b/k.s": "new", "out/b/k.h": "new"}
+
+
+def test_an_output_folder_that_cannot_be_made_costs_one_source(two_sources, capsys):
+    Path("out/a").write_text("old")
+    assert two_sources() == (1, {"out/a": "old", **B_IS_WRITTEN})
+    assert "cannot make the directory out/a" in capsys.readouterr().err
+
+
+def test_a_second_output_that_cannot_be_written_keeps_the_first(two_sources):
+    Path("out/a/k.h").mkdir(parents=True)
+    Path("out/a/k.s").write_text("old")
+    assert two_sources() == (1, {"out/a/k.s": "old", **B_IS_WRITTEN})
+
+
+@pytest.mark.parametrize("before", [{}, {"out/a/k.s": "old", "out/a/k.h": "old"}], ids=["new", "old"])
+def test_a_second_output_that_cannot_be_renamed_takes_back_the_first(two_sources, monkeypatch, before):
+    def replace(draft, path, replace=Path.replace):
+        if path.match("a/k.h"):
+            raise OSError(errno.EBUSY, "busy")
+        return replace(draft, path)
+
+    Path("out/a").mkdir()
+    for name, text in before.items():
+        Path(name).write_text(text)
+    monkeypatch.setattr(Path, "replace", replace)
+    assert two_sources() == (1, before | B_IS_WRITTEN)
 
 
 @pytest.mark.parametrize(
