@@ -83,7 +83,9 @@ def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload:
         raise Error(f"hoist and preload must be True or False, not {hoist!r} and {preload!r}")
     results = _compile_kernels(as_module(source), CompilePass(target, hoist, preload))
     listing = print_module([result.code for result in results])
-    return Compiled(listing.text, find_target(target).name, [result.launch for result in results], listing.places)
+    launches = [result.launch for result in results]
+    kept = source if isinstance(source, str) else source.clone()
+    return Compiled(listing.text, find_target(target).name, launches, listing.places, kept)
 
 
 def _compile_kernels(module: ModuleOp, options: CompilePass) -> list[_Result]:

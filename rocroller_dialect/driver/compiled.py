@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from xdsl.dialects.builtin import ModuleOp
+
 from ..core.errors import Error, Place, suggest
 from ..graph.body import Launch
 from .host.packer import Arguments, Grid, given_grid, make_grid, make_pack
@@ -92,7 +94,16 @@ class _Kernels(dict[str, CompiledKernel]):
 class Compiled:
     """A compiled module."""
 
-    def __init__(self, assembly: str, target: str, kernels: Iterable[Launch], places: Mapping[int, Place]) -> None:
+    def __init__(
+        self,
+        assembly: str,
+        target: str,
+        kernels: Iterable[Launch],
+        places: Mapping[int, Place],
+        source: str | ModuleOp | None = None,
+    ) -> None:
+        self.source = source
+        """The text that was compiled, or a copy of the module. A module that was loaded as instructions has none."""
         self.assembly = assembly
         self.target = target
         self.places = places
@@ -111,6 +122,10 @@ class Compiled:
     def code_object(self) -> bytes:
         """The contents of a `.hsaco` file. This needs LLVM's `llvm-mc` and `ld.lld`."""
         return self._code.object()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickling a module would recurse once for each operation."""
+        return vars(self) | {"source": self.source and str(self.source)}
 
     def __repr__(self) -> str:
         return f"<compiled for {self.target}: {', '.join(self.kernels)}>"

@@ -8,7 +8,7 @@ from ...core.datatypes import I1, UI64, Type
 from ...graph.body import Launch
 from . import c_names
 from .c_primitives import C_FLOATS, CProgram, Limbs
-from .packer import slots
+from .packer import grid_limits, slots
 from .signature import Argument
 
 _TITLE = """\
@@ -80,11 +80,13 @@ class _Section:
 
     def _fits(self) -> str:
         """The function that checks a grid."""
-        limits = self._kernel.max_workgroups
-        beyond = " || ".join(f"rr_less({most}u, grid[{i}])" for i, most in enumerate(limits))
-        complaint = c_names.string(f"the grid of @{self._kernel.name} is beyond its max_workgroups {list(limits)}")
+        lines = []
+        for limits, reason in grid_limits(self._kernel):
+            beyond = " || ".join(f"rr_less({most}u, grid[{i}])" for i, most in enumerate(limits))
+            complaint = c_names.string(f"the grid of @{self._kernel.name} {reason}")
+            lines += [f"if ({beyond})", f"  return {complaint};"]
         head = f"static inline const char *{self._prefix}_fits(const uint32_t grid[3])"
-        return _block(head, [f"if ({beyond})", f"  return {complaint};", "return NULL;"])
+        return _block(head, [*lines, "return NULL;"])
 
     def _read(self, member: str, argument: Argument) -> Limbs:
         """The value of a member. What it must satisfy goes into the tests."""

@@ -22,8 +22,6 @@ _PARAMETERS: dict[str, list[Any]] = {
     "hipModuleLaunchKernel": [c_void_p, *[c_uint] * 7, c_void_p, POINTER(c_void_p), POINTER(c_void_p)],
 }
 _BUFFER_POINTER, _BUFFER_SIZE, _END = 1, 2, 3
-_MOST_WORKITEMS = 2**32 - 1
-"""In each dimension: a dispatch packet counts work-items, in 32 bits."""
 
 
 class Runtime:
@@ -78,8 +76,6 @@ def _runtime(chosen: str | None) -> Runtime:
 def launch(kernel: Launch, image: Callable[[], bytes], kernarg: bytes, grid: Grid, stream: Any) -> None:
     """Queues a kernel on a stream. An empty grid, which HIP would refuse, is no work."""
     handle = _stream_handle(stream)
-    if any(count * size > _MOST_WORKITEMS for count, size in zip(grid, kernel.workgroup_size)):
-        raise Error(f"the grid {list(grid)} of @{kernel.name} has 2^32 or more work-items in one dimension")
     if all(grid):
         runtime = _runtime(os.environ.get("RR_HIP_LIBRARY"))
         runtime.launch(runtime.function(image(), kernel.name), grid, kernel.workgroup_size, kernarg, handle)

@@ -19,6 +19,11 @@ from .signature import Argument, check_names
 Arguments = Mapping[str, Any]
 Grid = tuple[int, int, int]
 
+_HIP_GRID = (2**31 - 1, 2**16, 2**16)
+"""What `hipModuleLaunchKernel` takes. On gfx12 the ids in y and z share a register, so larger ones would wrap."""
+_MOST_WORKITEMS = 2**32 - 1
+"""In each dimension: a dispatch packet counts work-items, in 32 bits."""
+
 
 def slots(kernel: Launch) -> list[tuple[int, Expr]]:
     """The offset and the definition of each kernel argument, lowest first. Each takes whole words."""
@@ -54,10 +59,13 @@ def make_grid(kernel: Launch) -> Callable[[Arguments], Grid]:
     counts = function.program.compute(kernel.grid)
     defined = function.program.all_defined(kernel.grid)
 
+    most_x, most_y, most_z = map(min, *(limit for limit, _ in grid_limits(kernel)))
+
     def finish(is_defined: bool, x: int, y: int, z: int) -> Grid:
         if not is_defined:
             raise Error(f"the grid of @{kernel.name} is undefined for these arguments, as by a division by zero")
-        return check_grid(kernel, (int(x), int(y), int(z)))
+        grid = int(x), int(y), int(z)
+        return grid if x <= most_x and y <= most_y and z <= most_z else check_grid(kernel, grid)
 
     return function.calling(finish, [value.text for value in (defined, *counts)])
 
@@ -73,11 +81,19 @@ def given_grid(kernel: Launch, given: Any) -> Grid:
     return check_grid(kernel, (x, y, z))
 
 
+def grid_limits(kernel: Launch) -> Iterator[tuple[Grid, str]]:
+    """The largest grids that may be launched, each with what is wrong with a larger one."""
+    yield kernel.max_workgroups, f"is beyond its max_workgroups {list(kernel.max_workgroups)}"
+    yield _HIP_GRID, f"is beyond the {list(_HIP_GRID)} workgroups that HIP launches"
+    x, y, z = (_MOST_WORKITEMS // size for size in kernel.workgroup_size)
+    yield (x, y, z), "has 2^32 or more work-items in one dimension"
+
+
 def check_grid(kernel: Launch, grid: Grid) -> Grid:
-    """Refuses a grid that breaks the promise which the code was optimised for."""
-    x, y, z = kernel.max_workgroups
-    if grid[0] > x or grid[1] > y or grid[2] > z:
-        raise Error(f"the grid {list(grid)} of @{kernel.name} is beyond its max_workgroups {[x, y, z]}")
+    """Refuses a grid that breaks the promise which the code was optimised for, or that no GPU launches."""
+    for (x, y, z), complaint in grid_limits(kernel):
+        if grid[0] > x or grid[1] > y or grid[2] > z:
+            raise Error(f"the grid {list(grid)} of @{kernel.name} {complaint}")
     return grid
 
 

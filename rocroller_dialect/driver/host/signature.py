@@ -10,6 +10,7 @@ from ...core.datatypes import BF6, BF8, BF8_FNUZ, BF16, E8M0, FP4, FP6, FP8, FP8
 from ...core.errors import Error, suggest
 from ...core.semantics import floats
 from ...graph.expr import Expr
+from .arrays import device_array
 
 # NumPy, ml_dtypes and PyTorch agree on the names of element types, but for PyTorch's pairs of 4-bit floats.
 _FLOAT_NAMES = {
@@ -106,19 +107,12 @@ class Argument(NamedTuple):
         return bits
 
     def _address(self, given: Any) -> int:
-        if hasattr(given, "data_ptr"):
-            # A PyTorch tensor. ROCm's devices are called `cuda` there.
-            if getattr(getattr(given, "device", None), "type", None) in ("cpu", "meta") and not _is_pinned(given):
-                raise self._refuse("is a tensor that is not in a GPU's memory")
-            address, element = given.data_ptr(), getattr(given, "dtype", None)
-        elif (interface := getattr(given, "__cuda_array_interface__", None)) is not None:
-            import numpy
-
-            # The interface has no spelling for bfloat16 or the narrow floats, so the array's own word comes first.
-            address, element = interface["data"][0], getattr(given, "dtype", None)
-            element = numpy.dtype(interface["typestr"]) if element is None else element
-        else:
-            address, element = _plain(given), None
+        array = device_array(given)
+        if array and not array.is_on_gpu:
+            raise self._refuse("is a tensor that is not in a GPU's memory")
+        if array and not array.is_contiguous:
+            raise self._refuse("is not contiguous; make it so, or pass its address if the kernel takes its strides")
+        address, element = (array.address, array.element) if array else (_plain(given), None)
         if isinstance(address, bool) or not isinstance(address, numbers.Integral):
             wanted = "an address, or an array with data_ptr() or __cuda_array_interface__"
             raise self._refuse(f"must be {wanted}, not {_show(given)}")
@@ -156,10 +150,6 @@ def _element_names(t: Type) -> tuple[str, ...]:
 def _plain(given: Any) -> Any:
     """A NumPy scalar as the Python number that it holds."""
     return given.item() if getattr(given, "shape", None) == () and hasattr(given, "item") else given
-
-
-def _is_pinned(tensor: Any) -> bool:
-    return hasattr(tensor, "is_pinned") and bool(tensor.is_pinned())
 
 
 def _show(given: Any) -> str:

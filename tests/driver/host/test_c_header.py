@@ -46,6 +46,20 @@ def test_an_optimiser_changes_no_rounding(tmp_path):
     check_same_bytes([module(*kernels)], 1000, tmp_path, ("-O2", "-march=native", "-ffp-contract=fast"))
 
 
+def test_a_grid_that_hip_cannot_launch_is_refused_everywhere(tmp_path):
+    compiled = module(kernel_of([], grid=tuple(argument(axis, UI32) for axis in "xyz")))
+    kernel = compiled.kernels["k"]
+    largest = {"x": (2**32 - 1) // kernel.workgroup_size[0], "y": 65536, "z": 65536}
+    beyond = {axis: largest | {axis: count + 1} for axis, count in largest.items()}
+    cases = [(0, args) for args in (largest, *beyond.values())]
+    fine, *refused = (grid for _, grid in run_header([compiled.c_header()], compiled.kernels, cases, tmp_path))
+    assert kernel.grid(largest) == tuple(map(int, fine.split())) == tuple(largest.values())
+    for args, message, wanted in zip(beyond.values(), refused, ("more work-items", "HIP launches", "HIP launches")):
+        assert wanted in message
+        with pytest.raises(rr.Error, match=wanted):
+            kernel.grid(args)
+
+
 def test_promises_and_the_grid_are_checked(tmp_path):
     n, step = argument("n", UI32, (4, 4096), 4), argument("step", SI32, (-9, 9), 3)
     grid = (n / step.apply("abs").reinterpret(UI32), constant(2, UI32), constant(1, UI32))

@@ -95,6 +95,7 @@ def test_launches_load_the_module_once_for_each_device(compiled, calls, monkeypa
         ({"grid": (1, 1, 2)}, "beyond its max_workgroups"),
         *[({"grid": grid}, "a grid is one to three numbers") for grid in (-1, 2.0, True, (), (1, 1, 1, 1), "4")],
         *[({"stream": stream}, "stream must be") for stream in ("0", -1, 2**64, 1.0)],
+        ({"args": ARGS | {"src": SimpleNamespace(data_ptr=lambda: 64, is_cuda=False)}}, "not in a GPU's memory"),
         ({"args": ARGS | {"rows": 0}, "grid": 1}, "'rows' is 0, outside its range"),
     ],
 )
@@ -134,3 +135,19 @@ def test_the_cpp_example_launches_as_python_does(compiled, stand_in, calls, tmp_
     assert load == {"call": "load", "path": "transpose.hsaco"}
     args = ARGS | {"src": src["address"], "dst": dst["address"]}
     assert launch == launch_of(compiled.kernels["transpose"], args, [4, 1, 1])
+
+
+@pytest.mark.parametrize("grid", [None, (1, 65540), (1, 1, 65537)])
+def test_ids_in_y_and_z_never_wrap(grid):
+    source = """rrexpr.kernel @k workgroup_size [1, 1, 1] max_workgroups [1, 100000, 100000] {
+      %p = rrexpr.command_arg "p" : !rrexpr.ptr<ui32>
+      %n = rrexpr.command_arg "n" : ui32
+      %one = rrexpr.constant 1 : ui32
+      rrexpr.workgroups %one, %n, %one : ui32
+      %y = rrexpr.workgroup_id y : ui32
+      rrexpr.store %one, %p[%y] : !rrexpr.ptr<ui32>, ui32
+    }"""
+    with pytest.raises(rr.Error, match="workgroups that HIP launches"):
+        rr.compile(source, "gfx1201").kernels["k"].launch({"p": 4096, "n": 65540}, grid)
+    with pytest.raises(rr.Error, match="workgroups that HIP launches"):
+        rr.run(source, {"p": "zeros:65540", "n": 65540}, target="gfx1201", workgroups=grid)

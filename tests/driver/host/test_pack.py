@@ -119,12 +119,13 @@ def packing(t, *promises):
     return lambda given: kernel.pack({"x": given})
 
 
-def tensor(dtype, address=0x7000, device="cuda"):
-    return SimpleNamespace(data_ptr=lambda: address, dtype=dtype, device=SimpleNamespace(type=device))
+def tensor(dtype, address=0x7000, device="cuda", **more):
+    return SimpleNamespace(data_ptr=lambda: address, dtype=dtype, device=SimpleNamespace(type=device), **more)
 
 
-def device_array(typestr, **more):
-    return SimpleNamespace(__cuda_array_interface__={"data": (0x7000, False), "typestr": typestr}, **more)
+def device_array(typestr, shape=(4,), strides=None, **more):
+    interface = {"data": (0x7000, False), "typestr": typestr, "shape": shape, "strides": strides}
+    return SimpleNamespace(__cuda_array_interface__=interface, **more)
 
 
 ADDRESS = struct.pack("<Q", 0x7000)
@@ -148,7 +149,11 @@ ADDRESS = struct.pack("<Q", 0x7000)
         (pointer(F32), tensor("torch.float32"), ADDRESS),
         (pointer(vector(4, BF16)), tensor("torch.bfloat16"), ADDRESS),
         (pointer(vector(32, FP4)), tensor("torch.uint8"), ADDRESS),
+        (pointer(F32), tensor("torch.float32", device="cpu", is_cuda=False, is_pinned=lambda: True), ADDRESS),
+        (pointer(F32), tensor("torch.float32", is_cuda=True, is_contiguous=lambda: True), ADDRESS),
         (pointer(I32), device_array("<u4"), ADDRESS),
+        (pointer(I32), device_array("<u4", (2, 1, 3), (12, 400, 4)), ADDRESS),
+        (pointer(I32), device_array("<u4", (0, 3), (4, 8)), ADDRESS),
         (pointer(FP8), device_array("|V1", dtype=np.dtype(ml_dtypes.float8_e4m3fn)), ADDRESS),
     ],
 )
@@ -187,6 +192,11 @@ def test_accepted(t, given, expected):
         ((pointer(F32),), np.zeros(3, np.float32), "must be an address"),
         ((pointer(F32),), tensor("torch.float16"), "must hold float32, not float16"),
         ((pointer(F32),), tensor("torch.float32", device="cpu"), "not in a GPU's memory"),
+        ((pointer(F32),), tensor("torch.float32", device="mps", is_cuda=False), "not in a GPU's memory"),
+        ((pointer(F32),), SimpleNamespace(data_ptr=lambda: 64, device="cpu"), "not in a GPU's memory"),
+        ((pointer(F32),), tensor("torch.float32", is_contiguous=lambda: False), "not contiguous"),
+        ((pointer(F32),), device_array("<f4", (2, 3), (4, 8)), "not contiguous"),
+        ((pointer(F32),), device_array("<f4", (3,), (-4,)), "not contiguous"),
         ((pointer(SI32),), device_array("<i8"), "must hold int32, not int64"),
         ((pointer(F32),), device_array(">f4"), "must hold float32"),
     ],
