@@ -2,12 +2,10 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Sequence
 
-from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr
 from xdsl.ir import Operation, SSAValue
-from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap
+from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineExpr, AffineMap, AffineSet
 from xdsl.parser import AttrParser, Parser, ParserState
 from xdsl.parser.affine_parser import AffineParser
 from xdsl.utils.exceptions import ParseError
@@ -68,26 +66,34 @@ class WiderParser(Parser):
         self._parser_state = ParserState(_Lexer(source))
 
     @abstractmethod
-    def refuse_operation(self, name: str) -> NoReturn:
-        """Raises the error for an operation that no dialect has."""
+    def operation_class(self, name: str, known: type[Operation] | None, is_generic: bool) -> type[Operation]:
+        """What reads the operation at hand. `known` is the class that a dialect has for it."""
+
+    def resume(self, position: int) -> None:
+        """Goes on from another place in the text."""
+        self._resume_from(position)
 
     def parse_affine_map(self) -> AffineMap:
         return _AffineParser(self._parser_state).parse_affine_map()
 
+    def parse_affine_set(self) -> AffineSet:
+        return _AffineParser(self._parser_state).parse_affine_set()
+
+    def parse_affine_expression(self, leaf: Callable[[], AffineExpr | None]) -> AffineExpr:
+        """An expression whose dimensions and symbols `leaf` reads."""
+        return _AffineParser(self._parser_state)._parse_affine_expr(leaf)
+
+    def _parse_op_result_list(self) -> list[tuple[Span, int]]:
+        results = super()._parse_op_result_list()
+        self._name_is_quoted = peek(self).kind is MLIRTokenKind.STRING_LIT
+        return results
+
     def _get_op_by_name(self, name: str) -> type[Operation]:
-        found = self.ctx.get_optional_op(name, dialect_stack=self._parser_state.dialect_stack)
-        return found or self.refuse_operation(name)
+        known = self.ctx.get_optional_op(name, dialect_stack=self._parser_state.dialect_stack)
+        return self.operation_class(name, known, self._name_is_quoted)
 
     def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
         super()._register_ssa_definition(name, values, span)
         for value in values:
             if value.name_hint and (value.name_hint[-1].isdigit() or not name.isascii()):
                 set_name(value, name)
-
-    def _parse_location(self) -> LocationAttr:
-        # MLIR prints the aliases of locations after their uses. The operation's place in this file serves instead.
-        token = peek(self)
-        if token.kind is MLIRTokenKind.HASH_IDENT and token.text not in self.attribute_aliases:
-            take(self)
-            return UNKNOWN_LOC
-        return super()._parse_location()

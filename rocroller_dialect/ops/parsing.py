@@ -2,16 +2,15 @@
 
 import io
 import re
-import struct
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from typing import NoReturn
+from typing import NamedTuple, cast
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import UNKNOWN_LOC, ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnknownLoc, UnregisteredOp
 from xdsl.ir import Block, Dialect, Operation
-from xdsl.utils.exceptions import DiagnosticException, ParseError
+from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
@@ -21,12 +20,17 @@ from ..lazy import lazy
 from . import RREXPR, ExpressionOp, KernelOp
 from .attributes import text_of
 from .base import invalid
-from .internals import WiderParser, peek
+from .foreign.attribute_parser import MALFORMED, AttributeParser
+from .foreign.formats import FormReader
+from .foreign.forms import FORMS
+from .foreign.operations import keep_unverifiable, sort_properties
+from .internals import peek
 from .places import place_of, set_place
 
 DEEPEST_NESTING = 48
 """Of regions."""
 
+_PRINT_GENERIC = "if mlir-opt reads this, have it print with --mlir-print-op-generic"
 _REWORDINGS = {
     r"operand is used with type (.*), but has been .* with type (.*)": r"this is \2, but is used as \1",
     r"Operation has (\d+) results, but was given (\d+) to bind.": r"this operation has \1 results, not \2",
@@ -49,15 +53,25 @@ def _reworded(message: str) -> str:
     return message[:1].lower() + message[1:] if message[1:2].islower() else message or "this cannot be read"
 
 
-class _Parser(WiderParser):
-    """Gives each operation its place."""
+class _Open(NamedTuple):
+    """An operation that is being read."""
+
+    start: int
+    is_upstream: bool = False
+    is_generic: bool = False
+    has_form: bool = False
+
+
+class _Parser(AttributeParser):
+    """Gives each operation its place, and keeps those of other dialects that xDSL cannot take."""
 
     def __init__(self, context: Context, text: str, name: str, first_line: int) -> None:
         super().__init__(context, "", name)
         self._name, self._first_line = name, first_line
         self._lines = text.split("\n")
         self._starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self._open: list[int] = []
+        self._open: list[_Open] = []
+        self._doubtful: list[Operation] = []
         self._source = Input(text, name)
 
     def place(self, position: int) -> Place:
@@ -67,15 +81,15 @@ class _Parser(WiderParser):
     def module(self, implicit: bool) -> ModuleOp:
         try:
             self.start(self._source)
-            return ModuleOp([]) if peek(self).kind is MLIRTokenKind.EOF else self.parse_module(implicit)
+            module = ModuleOp([]) if peek(self).kind is MLIRTokenKind.EOF else self.parse_module(implicit)
         except ParseError as error:
             raise self._explain(error) from None
         except RecursionError:
             raise Error("brackets are nested too deeply", self.place(self.pos)) from None
-        except (DiagnosticException, ValueError, TypeError, LookupError, ArithmeticError, AssertionError,
-                NotImplementedError, struct.error) as error:  # fmt: skip
-            # xDSL lets these escape from malformed literals, types and attributes.
-            raise Error(_reworded(str(error)), self.place(self._open[-1] if self._open else self.pos)) from None
+        except MALFORMED as error:
+            raise Error(_reworded(str(error)), self.place(self._open[-1].start if self._open else self.pos)) from None
+        keep_unverifiable(op for op in self._doubtful if op is not module)
+        return module
 
     def _explain(self, error: ParseError) -> Error:
         position, message = error.span.start, error.msg
@@ -85,32 +99,49 @@ class _Parser(WiderParser):
             return Error(f"%{name} is not defined", min(filter(None, map(place_of, users)), default=None))
         # What is missing at the end of an operation is noticed only at the start of the next.
         place = self.place(position)
-        if self._open and place.line > self.place(self._open[-1]).line and not place.text[: place.column - 1].strip():
-            start = self.place(self._open[-1])
-            if not start.text.rstrip().endswith("{"):
-                place = start._replace(column=len(start.text.rstrip()) + 1)
-        return Error(_reworded(message), place)
+        if not self._open:
+            return Error(_reworded(message), place)
+        op = self._open[-1]
+        start = self.place(op.start)
+        is_on_next_line = place.line > start.line and not place.text[: place.column - 1].strip()
+        if is_on_next_line and not start.text.rstrip().endswith("{"):
+            place = start._replace(column=len(start.text.rstrip()) + 1)
+        may_be_newer = op.is_upstream and not op.is_generic and re.search("[Ee]xpected|custom format", message)
+        return Error(_reworded(message) + (f"; {_PRINT_GENERIC}" if may_be_newer else ""), place)
 
     def parse_operation(self) -> Operation:
-        self._open.append(self.pos)
+        self._open.append(_Open(self.pos))
         if len(self._open) > DEEPEST_NESTING:
             self.raise_error(f"regions are nested more than {DEEPEST_NESTING} deep")
+        was_generic = self.is_generic
         op = super().parse_operation()
-        start = self._open.pop()
-        if op.location is UNKNOWN_LOC:
+        self.is_generic = was_generic
+        start, is_upstream, is_generic, has_form = self._open.pop()
+        if isinstance(op.location, UnknownLoc):
             set_place(op, self.place(start))
+        if is_upstream and (is_generic or has_form):
+            sort_properties(op)
+            self._doubtful.append(op)
         return op
 
-    def refuse_operation(self, name: str) -> NoReturn:
-        known = [op.name for op in (*self.ctx.loaded_ops, *RREXPR.operations)]
-        self.raise_error(f"unknown operation '{name}'{suggest(name, known)}", self._open[-1])
+    def operation_class(self, name: str, known: type[Operation] | None, is_generic: bool) -> type[Operation]:
+        name, start = known.name if known and not issubclass(known, UnregisteredOp) else name, self._open[-1].start
+        is_upstream = not name.startswith(("rrexpr.", "rrgpu."))
+        form = None if is_generic else FORMS.get(name)
+        if known is None and not (is_upstream and (is_generic or form)):
+            hint = suggest(name, [*FORMS, *(op.name for op in (*self.ctx.loaded_ops, *RREXPR.operations))])
+            advice = f"{' Otherwise' if hint else ';'} {_PRINT_GENERIC}" if is_upstream and "rrexpr" not in hint else ""
+            self.raise_error(f"unknown operation '{name}'{hint}{advice}", start)
+        self._open[-1] = _Open(start, is_upstream, is_generic, form is not None)
+        self.is_generic = is_upstream and is_generic
+        made = super().operation_class(name, known, is_generic)
+        return cast(type[Operation], FormReader(form, made)) if form else made
 
 
 _XDSL_DIALECTS = get_all_dialects()
 _OUR_DIALECTS = {
     "rrexpr": lambda: RREXPR,
     "rrgpu": lazy("amdgpu.dialect.ops", "RRGPU"),
-    **{name: lazy("formats.mlir.upstream", name.upper()) for name in ("affine", "arith", "gpu")},
 }
 
 

@@ -4,6 +4,12 @@ from rocroller_dialect.core.toolchain import run_tool
 from support.tools import require
 
 _LOWERING = "lower-affine convert-scf-to-cf convert-arith-to-llvm convert-vector-to-llvm convert-to-llvm canonicalize"
+PRINTINGS = {
+    "custom": (),
+    "custom with locations": ("--mlir-print-debuginfo",),
+    "generic": ("--mlir-print-op-generic",),
+    "generic with locations": ("--mlir-print-op-generic", "--mlir-print-debuginfo"),
+}
 
 
 def mlir_opt(text, *options):

@@ -29,6 +29,7 @@ from xdsl.ir.affine import (
 
 from ...core.datatypes import I1, Kind, Type, integer
 from ...graph.expr import FALSE, TRUE, Expr, constant, node, number, select
+from ...ops.foreign.attributes import FloatBits
 from .signless import resized, with_sign, with_type
 
 _Meaning = Callable[..., Expr]
@@ -214,8 +215,10 @@ def constant_of(attribute: Attribute | None, t: Type) -> Expr | None:
     """The value of an `arith.constant`."""
     if isinstance(attribute, IntegerAttr | FloatAttr):
         return number(attribute.value.data, t)
-    if isinstance(attribute, DenseIntOrFPElementsAttr) and t.is_vector:
-        return constant(t.join([number(element, t.inner).attrs[0] for element in attribute.get_values()]), t)
+    if isinstance(attribute, DenseIntOrFPElementsAttr | FloatBits):
+        data = attribute.data.data
+        size = len(data) // t.count
+        return constant(t.join([int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]), t)
     return None
 
 

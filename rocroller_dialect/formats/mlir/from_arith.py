@@ -1,7 +1,6 @@
 """`convert-arith-to-rrexpr`."""
 
 from xdsl.context import Context
-from xdsl.dialects import arith
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
@@ -10,7 +9,7 @@ from ...graph.expr import Expr, constant, node, postorder
 from ...graph.scopes import START
 from ...ops import OPERATIONS, ConstantOp
 from ...ops.types import from_xdsl, to_xdsl
-from .arith_meanings import NAMES, constant_of, name_of, translate
+from .arith_meanings import NAMES, attribute_of, constant_of, name_of, translate
 from .editing import Editor, blocks, sweep
 from .signless import carrier, cast_source, is_signless
 
@@ -65,7 +64,8 @@ class _Converter(Editor):
             return self._read(source)
         if isinstance(op, ConstantOp):
             return constant(op.attrs[0], t)
-        if isinstance(op, arith.ConstantOp) and (found := constant_of(op.value, t)):
+        literal = attribute_of(op, "value") if isinstance(op, Operation) and op.name == "arith.constant" else None
+        if found := constant_of(literal, t):
             self.bypass(value)
             return found
         return node("value", from_xdsl(value.type) or t, (), (value, START)).reinterpret(t)

@@ -20,6 +20,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from ...core.datatypes import EIGHT_BIT_FLOATS, F32, I1, Kind, Type
+from ...core.datatypes import vector as vector_of
 from ...core.operators import FOLDABLE
 from ...core.semantics import floats
 from ...core.semantics.primitives import on_primitives
@@ -27,6 +28,7 @@ from ...graph.expr import Expr, node, postorder
 from ...graph.lift import Lifter
 from ...graph.scopes import START
 from ...ops import ExpressionOp
+from ...ops.foreign.attributes import exact_floats
 from ...ops.types import to_xdsl
 from .arith_primitives import BINARY, DIVISIONS, ArithPrimitives, Value
 from .editing import Editor, blocks, sweep
@@ -231,6 +233,9 @@ class _Converter(Editor):
         wanted = signless(t)
         if isinstance(value, int) and (literal := _literal(value, t)):
             return self.temporary(arith.ConstantOp(literal))
+        if isinstance(value, int) and t.is_vector and t.inner.bits >= 8:
+            elements = vector_of(t.count, t.inner.unsigned)
+            return self.temporary(arith.BitcastOp(self._typed(value, elements), wanted))
         value = self._words.ssa(value, t)
         if value.type == wanted:
             return value
@@ -252,5 +257,8 @@ def _literal(value: int, t: Type) -> Any:
     if any(map(math.isnan, numbers)):
         return None
     if isinstance(xdsl_type, VectorType):
-        return DenseIntOrFPElementsAttr.from_list(xdsl_type, numbers)
+        dense = DenseIntOrFPElementsAttr.from_list(xdsl_type, numbers)
+        # xDSL prints some floats in hexadecimal, which its own parser misreads inside `dense`.
+        is_safe = not element.is_float or ("0x" not in str(dense) and exact_floats(dense) is dense)
+        return dense if is_safe else None
     return FloatAttr(numbers[0], to_xdsl(t))

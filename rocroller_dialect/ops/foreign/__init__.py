@@ -1,0 +1,1 @@
+"""Reads what MLIR prints and xDSL alone does not."""
