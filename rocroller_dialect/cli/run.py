@@ -26,6 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--arg", action="append", default=[], metavar="NAME=VALUE", help="a command argument")
     add("--seed", type=int, default=0, help="for random:N and below:LIMIT:N")
     add("--no-hoist", dest="hoist", action="store_false", help="compute nothing on the host")
+    add("--max-trips", type=int, metavar="N", help="the most trips that a loop may make; 100000 by default")
     add("--save", action="append", default=[], metavar="NAME=FILE.npy", help="write a buffer after the launch")
     add("--expect", action="append", default=[], metavar="NAME=FILE.npy", help="compare a buffer with a reference")
     add("--rtol", type=_tolerance, default=0.0, help="the relative error that --expect allows")

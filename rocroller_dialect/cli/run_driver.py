@@ -5,9 +5,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 import numpy as np
+from xdsl.ir import SSAValue
 
 from ..checks.evaluator.arrays import Array
 from ..checks.evaluator.kernel import KernelFault
+from ..checks.evaluator.walker import MOST_TRIPS
 from ..checks.run.buffers import as_array, as_bytes, portable
 from ..checks.run.compare import expect
 from ..checks.run.launch import Invocation, Run, Runner
@@ -16,15 +18,17 @@ from ..checks.run.trace import find_values, item_number, trace
 from ..core.datatypes import Type
 from ..core.errors import Error, suggest
 from ..core.files import STANDARD_INPUT, read_text, write_file
-from ..graph.expr import Expr
 from ..ops.parsing import parse
+
+_UNCHECKED = "too approximate to compare, or depend on the order of atomics"
 
 
 def run_file(options: Namespace) -> None:
     if options.seed < 0:
         raise Error("--seed must be at least 0")
     text, file = read_text(options.file), STANDARD_INPUT if options.file == "-" else options.file
-    runner = Runner(parse(text, file), options.target, options.kernel, options.hoist)
+    max_trips = MOST_TRIPS if options.max_trips is None else options.max_trips
+    runner = Runner(parse(text, file), options.target, options.kernel, options.hoist, max_trips)
     types = {name: argument.type for name, argument in runner.arguments.items()}
     lines = [] if options.arg or options.workgroups else list(launch_lines(text, file))
     if not lines:
@@ -32,7 +36,7 @@ def run_file(options: Namespace) -> None:
         _run(runner, runner.prepare(arguments(pairs(options.arg), types), grid, options.seed), options)
     for line in lines[:1] if options.save or options.expect or options.trace else lines:
         try:
-            launch = runner.prepare(arguments(line.settings, types), line.workgroups, options.seed)
+            launch = runner.prepare(arguments(line.settings, types), line.workgroups, options.seed, line.origin)
         except Error as error:
             raise Error(error.message, error.place or line.place) from None
         _run(runner, launch, options)
@@ -71,9 +75,9 @@ def _reference(path: str, pointee: Type, options: Namespace) -> Array:
     return as_array(as_bytes(path, array, pointee), pointee)
 
 
-def _trace(runner: Runner, launch: Invocation, values: list[Expr], options: Namespace) -> None:
+def _trace(runner: Runner, launch: Invocation, values: list[SSAValue], options: Namespace) -> None:
     workitem: Sequence[int] = counts(options.workitem or "0")
-    workgroup: Sequence[int] = counts(options.workgroup or "0")
+    workgroup: Sequence[int] = counts(options.workgroup) if options.workgroup else launch.origin
     if not (options.workitem or options.workgroup):
         try:
             runner.evaluate(launch)
@@ -89,7 +93,7 @@ def _summary(runner: Runner, result: Run, expected: list[str]) -> str:
     launch = f"@{runner.kernel.name} on {runner.target}, workgroups {list(result.workgroups)}"
     findings = [
         "simulated, with no source to compare" if runner.is_lowered else "the simulator agrees with the evaluator",
-        *([f"{result.unchecked} elements are too approximate to compare"] if result.unchecked else []),
+        *([f"{result.unchecked} elements are {_UNCHECKED}"] if result.unchecked else []),
         *(f"'{name}' is as expected" for name in expected),
     ]
     return f"{launch}: {'; '.join(findings)}"

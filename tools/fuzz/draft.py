@@ -5,16 +5,19 @@ from random import Random
 from typing import TypeVar
 
 import numpy as np
+from xdsl.ir import Block, Region, SSAValue
 
-from rocroller_dialect.checks.evaluator.kernel import evaluate_kernel
-from rocroller_dialect.checks.evaluator.memory import Buffer
+from rocroller_dialect.checks.evaluator.buffer import Buffer
+from rocroller_dialect.checks.evaluator.kernel import Job, evaluate_kernel
 from rocroller_dialect.checks.evaluator.value import Value
 from rocroller_dialect.checks.run.buffers import as_bytes
 from rocroller_dialect.core.datatypes import SI32, SI64, UI32, UI64, VOID, Kind, Type, pointer
 from rocroller_dialect.core.targets import Target
-from rocroller_dialect.graph.body import LARGEST_GRID, Body, Launch, Note
+from rocroller_dialect.graph.body import LARGEST_GRID, Body, Launch
 from rocroller_dialect.graph.expr import TRUE, Expr, constant, node, postorder
 from rocroller_dialect.graph.scopes import TOP, Anchor
+from rocroller_dialect.graph.write import operations
+from rocroller_dialect.ops import KernelOp
 
 from . import values
 
@@ -150,17 +153,18 @@ class Draft:
 
     def _evaluate(self, expr: Expr) -> Value:
         needed = postorder([*self.reread, expr])
-        loads = [e for e in needed if e.op == "load"]
-        accesses = sorted([*loads, *self.reread], key=lambda access: (access.anchor.epoch, access.op == "store"))
-        body = Body(notes=dict.fromkeys([*accesses, expr], Note()), kernel=self.kernel)
+        probe = node("define_tag", VOID, (expr,), (0, Anchor(TOP, len(self.roots))))
+        written: dict[Expr, SSAValue] = {}
+        block = Block(operations(Body(roots=[*self.reread, probe], kernel=self.kernel), written))
+        op = KernelOp.of(self.kernel.name, self.kernel.workgroup_size, body=Region(block))
         pointers = [e.attrs[0] for e in needed if e.op == "command_arg" and e.type.is_pointer]
         owners = dict.fromkeys(self.settings[p][5:] if self.settings[p].startswith("same:") else p for p in pointers)
         buffers = [Buffer(b.name, b.pointee, b.address, b.data.copy()) for b in map(self._contents, owners)]
 
-        def watch(seen: Expr, value: Value, _: range) -> None:
-            self._known[seen] = value
-
-        evaluate_kernel(body, self.workgroups, self._numbers, buffers, self.target, watch)
+        seen: dict[SSAValue, Value] = {}
+        job = Job(op, self.workgroups, self._numbers, self.target)
+        evaluate_kernel(job, buffers, lambda name, value, _: seen.update({name: value}))
+        self._known |= {each: seen[name] for each, name in written.items()}
         return self._known[expr]
 
     def _contents(self, name: str) -> Buffer:

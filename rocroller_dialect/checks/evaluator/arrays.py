@@ -53,6 +53,11 @@ def side_by_side(parts: Sequence[Array]) -> Array:
     return np.hstack([np.broadcast_to(part, (rows, part.shape[1])) for part in parts])
 
 
+def any_in_row(flags: Array) -> Array:
+    """A column of flags."""
+    return np.asarray(flags.any(axis=1, keepdims=True))
+
+
 def all_ones(flags: Array, t: Type) -> Array:
     """Elements with every bit set where the flag is, so that flags can be moved as values are."""
     return np.where(flags, t.scalar.wrap(-1), np.zeros(1, storage(t)))

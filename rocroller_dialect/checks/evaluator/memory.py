@@ -1,155 +1,156 @@
-"""The evaluator's memory: buffers that check each access, and notice where the order of work-items would matter."""
+"""Global memory or LDS: checks each access, and notices where the order of work-items would matter."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from xdsl.ir import Operation
 
-from ...core.datatypes import SCALARS, Type
-from .arrays import Array, all_ones, from_bytes, to_bytes
-from .bounds import Bounds, anything, exactly
+from ...core.datatypes import Type
+from .arrays import Array, any_in_row, to_bytes
+from .atomics import Atomics, Contested
+from .buffer import Buffer, alignment
+from .races import Clock, Visitors
 from .value import LaneFault, Value, first_row
 
-_NOBODY, _SEVERAL = 0, -1
-_TYPE_NUMBERS = {t: number for number, t in enumerate(SCALARS.values(), start=1)}
+_PARTICIPLES = {"load": "loaded", "store": "stored", "atomic": "updated atomically"}
+_DEEDS = {"load": "loads it", "store": "stores it", "atomic": "updates it"}
 
 
-def alignment(t: Type) -> int:
-    """The largest power of two that divides the size."""
-    return t.size & -t.size
+class Access(NamedTuple):
+    """One operation's accesses, with a pointer, an index and a work-item's number in each row."""
+
+    op: Operation
+    kind: str
+    """`load`, `store` or `atomic`."""
+    type: Type
+    pointers: Array
+    indices: Array
+    items: Array
 
 
-class Buffer:
-    """The bytes at `address`, which are updated in place. Messages count them in elements of `pointee`."""
+class _Part(NamedTuple):
+    """The rows of an access that reach one buffer, with the offsets of their bytes and their visits."""
 
-    def __init__(self, name: str, pointee: Type, address: int, data: Array) -> None:
-        self.name, self.pointee, self.address, self.data = name, pointee, address, data
-        self.unsure = False
-        """Whether an approximate value decided where a store went, so that any contents are right."""
-        self._tolerance: Array | None = None
-        """For each byte, a byte each of: the stored type's number, `loose`, and the three parts of the bounds."""
+    access: Access
+    buffer: Buffer
+    rows: Array
+    at: Array
+    visits: Array
 
-    def element(self, offset: int) -> str:
-        return f"{self.name}[{offset // self.pointee.size}]"
-
-    def read(self, at: Array, t: Type) -> Value:
-        """`at` has a row of byte offsets for each value."""
-        value = Value(t, from_bytes(self.data[at], t))
-        if self.unsure:
-            return value.within(anything(t.scalar))
-        if self._tolerance is None:
-            return value
-        stored_as, *planes = self._tolerance[:, at]
-        loose, low, high, nan = (from_bytes(plane, t).view(f"u{t.scalar.size}") for plane in planes)
-        retyped = from_bytes((stored_as != _TYPE_NUMBERS.get(t.scalar, 0)) * np.uint8(0xFF), t) != 0
-        stored = Bounds(low, high, nan != 0).unless(retyped, anything(t.scalar))
-        return value.within(exactly(value.data, t.scalar).unless(loose != 0, stored))
-
-    def keep_tolerance(self, at: Array, value: Value) -> None:
-        if value.tolerance:
-            if self._tolerance is None:
-                self._tolerance = np.zeros((5, len(self.data)), np.uint8)
-            t, (low, high, nan) = value.type, value.tolerance
-            self._tolerance[0, at] = _TYPE_NUMBERS.get(t.scalar, 0)
-            for plane, part in enumerate((all_ones(value.loose, t), low, high, all_ones(nan, t)), start=1):
-                self._tolerance[plane, at] = to_bytes(part, t)
-        elif self._tolerance is not None:
-            self._tolerance[:, at] = 0
-
-
-class _Visitors:
-    """Which work-item has read, or has written, each cell of a buffer."""
-
-    def __init__(self, size: int, cell: int) -> None:
-        self._size, self._cell = size, cell
-        self._items: Array | None = None
-
-    def others(self, at: Array, items: Array) -> Array:
-        """For each byte, whether another work-item has been there."""
-        if self._items is None:
-            return np.zeros(at.shape, bool)
-        found = self._items[at[:, :: self._cell] // self._cell]
-        return np.asarray((found != _NOBODY) & (found != items[:, None] + 1)).repeat(self._cell, axis=1)
-
-    def record(self, at: Array, items: Array) -> None:
-        shared = self.others(at, items)[:, :: self._cell]
-        if self._items is None:
-            self._items = np.zeros(self._size // self._cell, np.int32)
-        cells, marks = at[:, :: self._cell] // self._cell, items[:, None] + 1
-        self._items[cells] = marks
-        self._items[cells[shared | (self._items[cells] != marks)]] = _SEVERAL
+    def fault(self, flags: Array) -> tuple[int, str, int]:
+        """The first row with a flag set, the element that it reaches, and its work-item."""
+        row = first_row(flags)
+        element = self.buffer.element(int(self.at[row, 0]) % self.buffer.size)
+        return row, element, int(self.access.items[self.rows[row]])
 
 
 class Memory:
-    """An access has a pointer, an index and a work-item's number in each row."""
-
-    def __init__(self, buffers: Sequence[Buffer], accessed: Sequence[Type]) -> None:
+    def __init__(self, buffers: Sequence[Buffer], clock: Clock, contested: Contested) -> None:
+        self.clock = clock
         self._buffers = sorted(buffers, key=lambda buffer: buffer.address)
         self._starts = np.array([buffer.address for buffer in self._buffers], np.uint64)
-        self._sizes = np.array([len(buffer.data) for buffer in self._buffers], np.uint64)
-        cell = min(map(alignment, accessed), default=1)
-        self._readers = {buffer: _Visitors(len(buffer.data), cell) for buffer in buffers}
-        self._writers = {buffer: _Visitors(len(buffer.data), cell) for buffer in buffers}
+        self._sizes = np.array([buffer.size for buffer in self._buffers], np.uint64)
+        self._visitors = {(buffer, kind): Visitors(len(buffer.data), clock) for buffer in buffers for kind in _DEEDS}
+        self._atomics = {buffer: Atomics(buffer, contested) for buffer in buffers}
 
-    def load(self, t: Type, pointers: Array, indices: Array, items: Array) -> Iterator[tuple[Array, Value]]:
+    def load(self, access: Access) -> Iterator[tuple[Array, Value]]:
         """The rows that reach each buffer, with what they find."""
-        for buffer, rows, at in self._locate("load", t, pointers, indices, items):
-            written = self._writers[buffer].others(at, items[rows])
-            _forbid(written, buffer, items[rows], at, "is loaded here and stored by another work-item")
-            self._readers[buffer].record(at, items[rows])
-            yield rows, buffer.read(at, t)
+        for part in self._locate(access):
+            self._forbid_races(part, ("store", "atomic"))
+            self._require_written(part)
+            self._visitors[part.buffer, "load"].record(part.at, part.visits)
+            yield part.rows, part.buffer.read(part.at, access.type)
 
-    def store(self, value: Value, pointers: Array, indices: Array, items: Array) -> None:
+    def store(self, access: Access, value: Value) -> None:
         """Work-items may store the same bytes to one place, as all of a wave do with a uniform value."""
-        for buffer, rows, at in self._locate("store", value.type, pointers, indices, items):
-            part = value.rows(rows)
-            data = to_bytes(part.data, part.type)
-            changed = buffer.data[at] != data
-            buffer.data[at] = data
-            clash = (changed & self._writers[buffer].others(at, items[rows])) | (buffer.data[at] != data)
-            _forbid(clash, buffer, items[rows], at, "is given another value by another work-item")
-            read = changed & self._readers[buffer].others(at, items[rows])
-            _forbid(read, buffer, items[rows], at, "is stored here and loaded by another work-item")
-            self._writers[buffer].record(at, items[rows])
-            buffer.keep_tolerance(at, part)
+        for part in self._locate(access):
+            buffer, at, stored = part.buffer, part.at, value.rows(part.rows)
+            data = to_bytes(stored.data, stored.type)
+            self._forbid_races(part, ("atomic",))
+            self._forbid_races(part, ("store", "load"), (buffer.data[at] != data) | buffer.unwritten(at))
+            buffer.write(at, stored)
+            self._visitors[buffer, "store"].record(at, part.visits)
+            # Of rows that store to one place at once, all but one find that their bytes are gone.
+            if (lost := buffer.data[at] != data).any():
+                self._forbid_races(part, ("store",), lost)
+            self._atomics[buffer].forget(at)
+
+    def update(self, access: Access, combiner: str, operands: Sequence[Value]) -> Iterator[tuple[Array, Value]]:
+        """The rows that reach each buffer, with the old values that they get."""
+        for part in self._locate(access):
+            self._forbid_races(part, ("store", "load"))
+            self._require_written(part)
+            visitors = self._visitors[part.buffer, "atomic"]
+            has_rival = any_in_row(visitors.unordered(part.at, part.visits))[:, 0]
+            visitors.record(part.at, part.visits)
+            given = [operand.rows(part.rows) for operand in operands]
+            yield part.rows, self._atomics[part.buffer].update(combiner, given, part.at, has_rival)
+
+    def settle(self, items: Array) -> None:
+        """A barrier has ended all use of the LDS of these work-items so far."""
+        for buffer, atomics in self._atomics.items():
+            if atomics.is_used:
+                atomics.forget(buffer.starts(items)[:, None] + np.arange(buffer.size))
 
     def give_up(self, pointers: Array | None) -> None:
         """Notes that a store may land anywhere in the buffers of these pointers, or of any."""
         reached = range(len(self._buffers)) if pointers is None else np.unique(self._nearest(pointers))
         for number in reached if self._buffers else ():
-            self._buffers[number].unsure = True
+            self._atomics[self._buffers[number]].give_up()
+
+    def _forbid_races(self, part: _Part, kinds: Sequence[str], matters: Array | bool = True) -> None:
+        """No earlier access of these kinds may be unordered with this one, in the bytes where that matters."""
+        for kind in kinds:
+            rivals = self._visitors[part.buffer, kind].unordered(part.at, part.visits) * matters
+            if rivals.any():
+                row, element, item = part.fault(rivals)
+                other = self.clock.witness(int(rivals[row].max()), _DEEDS[kind])
+                what = f"{_PARTICIPLES[part.access.kind]} here and {_PARTICIPLES[kind]}"
+                what = "given another value" if kind == part.access.kind else what
+                is_neighbour = item // self.clock.group_size == other.item // self.clock.group_size
+                why = "with no barrier between" if is_neighbour else "of another workgroup"
+                raise LaneFault(f"a race: {element} is {what} by another work-item, {why}", item, other)
+
+    def _require_written(self, part: _Part) -> None:
+        if (unwritten := part.buffer.unwritten(part.at)).any():
+            _, element, item = part.fault(unwritten)
+            what = f"{element} is {_PARTICIPLES[part.access.kind]}"
+            raise LaneFault(f"{what}, but nothing has written it: LDS starts undefined", item)
 
     def _nearest(self, addresses: Array) -> Array:
         ends = self._starts + self._sizes
-        return np.searchsorted(ends[:-1] // 2 + self._starts[1:] // 2, addresses, side="right")
+        return np.searchsorted(ends[:-1] // 2 + self._starts[1:] // 2, addresses.astype(np.uint64), side="right")
 
-    def _locate(
-        self, access: str, t: Type, pointers: Array, indices: Array, items: Array
-    ) -> Iterator[tuple[Buffer, Array, Array]]:
-        """Each buffer that is reached, with the rows that reach it and the offsets of their bytes."""
-        addresses = pointers + indices.astype(np.uint64) * np.uint64(t.size)
+    def _locate(self, access: Access) -> Iterator[_Part]:
+        t, items, width = access.type, access.items, access.pointers.dtype
         if not len(items):
             return
+        pointers = access.pointers.astype(np.uint64)
+        addresses = access.pointers + access.indices.astype(width) * width.type(t.size)
         if not self._buffers:
-            raise LaneFault(f"{access} at address {addresses[0]:#x}, but there are no buffers", items[0])
+            raise LaneFault(f"{access.kind} at address {addresses[0]:#x}, but there are no buffers", items[0])
         # An index never leads out of its pointer's buffer, not even into another.
         owners = self._nearest(pointers)
         owners = np.where(pointers - self._starts[owners] <= self._sizes[owners], owners, self._nearest(addresses))
-        for number in np.unique(owners):
+        visits = self.clock.visits(access.op, items)
+        for number in np.flatnonzero(np.bincount(owners)):
             buffer, rows = self._buffers[number], np.flatnonzero(owners == number)
-            offsets = (addresses[rows] - self._starts[number]).view(np.int64)
-            if (outside := (offsets < 0) | (offsets > len(buffer.data) - t.size)).any():
-                row, length = first_row(outside), len(buffer.data) // buffer.pointee.size
-                what = f"{access} of {buffer.element(int(offsets[row]))} is out of bounds"
-                raise LaneFault(f"{what}: '{buffer.name}' has {length} elements", items[rows[row]])
-            if (misaligned := addresses[rows] % alignment(t) != 0).any():
-                row = first_row(misaligned)
-                raise LaneFault(
-                    f"{access} of {t} at byte {offsets[row]} of '{buffer.name}' is misaligned", items[rows[row]]
-                )
-            yield buffer, rows, offsets[:, None] + np.arange(t.size)
+            offsets = (addresses[rows] - width.type(buffer.address)).view(f"i{width.itemsize}").astype(np.int64)
+            _check_offsets(access, buffer, offsets, items[rows])
+            at = (buffer.starts(items[rows]) + offsets)[:, None] + np.arange(t.size)
+            yield _Part(access, buffer, rows, at, visits[rows])
 
 
-def _forbid(racing: Array, buffer: Buffer, items: Array, at: Array, complaint: str) -> None:
-    if racing.any():
-        row = first_row(racing)
-        raise LaneFault(f"a race: {buffer.element(int(at[row, 0]))} {complaint}", items[row])
+def _check_offsets(access: Access, buffer: Buffer, offsets: Array, items: Array) -> None:
+    t = access.type
+    if (outside := (offsets < 0) | (offsets > buffer.size - t.size)).any():
+        row, length = first_row(outside), buffer.size // buffer.pointee.size
+        what = f"{access.kind} of {buffer.element(int(offsets[row]))} is out of bounds"
+        raise LaneFault(f"{what}: '{buffer.name}' has {length} elements", items[row])
+    if (misaligned := (offsets + buffer.address % alignment(t)) % alignment(t) != 0).any():
+        row = first_row(misaligned)
+        message = f"{access.kind} of {t} at byte {offsets[row]} of '{buffer.name}' is misaligned"
+        if offsets[row] % alignment(t) == 0:
+            message += f": the allocation needs 'align {alignment(t)}'"
+        raise LaneFault(message, items[row])

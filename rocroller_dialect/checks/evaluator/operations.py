@@ -13,8 +13,8 @@ from .primitives import ARRAYS
 from .value import NOWHERE, Value, concatenate
 
 
-def compute(op: str, t: Type, operands: Sequence[Value], attrs: Sequence[Any] = ()) -> Value:
-    """Use it under `np.errstate(all="ignore")`."""
+def compute(op: str, t: Type, operands: Sequence[Value], attrs: Sequence[Any] = (), nearest: bool = False) -> Value:
+    """Use it under `np.errstate(all="ignore")`. With `nearest`, no other result than the nearest is allowed for."""
     if op in ("reinterpret", "concatenate"):
         result = concatenate(operands, t)
     elif op == "element":
@@ -24,7 +24,7 @@ def compute(op: str, t: Type, operands: Sequence[Value], attrs: Sequence[Any] = 
     else:
         types = [operand.type.scalar for operand in operands]
         data = exact.compute(op, t.scalar, [operand.data for operand in operands], types, attrs)
-        result = tolerance.propagate(op, Value(t, data), operands, attrs)
+        result = Value(t, data) if nearest else tolerance.propagate(op, Value(t, data), operands, attrs)
     if op == "select":
         result = _chosen(result, *operands)
     return result._replace(undefined=_undefined(op, operands, attrs))

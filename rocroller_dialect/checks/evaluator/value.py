@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, SupportsInt
 
 import numpy as np
+from xdsl.ir import Operation
 
 from ...core.datatypes import Type, vector
 from .arrays import Array, all_ones, from_integers, joined, side_by_side, storage
@@ -12,12 +13,20 @@ from .bounds import Bounds, anything, exactly, spanning
 NOWHERE = np.zeros((1, 1), bool)
 
 
+class Witness(NamedTuple):
+    """The second work-item of a fault that takes two, and what it did at its operation."""
+
+    item: int
+    deed: str
+    op: Operation
+
+
 class LaneFault(Exception):
     """The work-item of this number, counted through the whole launch, did what has no meaning."""
 
-    def __init__(self, message: str, item: SupportsInt) -> None:
+    def __init__(self, message: str, item: SupportsInt, other: Witness | None = None) -> None:
         super().__init__(message)
-        self.item = int(item)
+        self.item, self.other = int(item), other
 
 
 def first_row(flags: Array) -> int:
@@ -50,6 +59,10 @@ class Value(NamedTuple):
         """The elements for which more than one pattern of bits is right."""
         return self.tolerance.loose if self.tolerance else NOWHERE
 
+    def column(self, rows: int) -> Array:
+        """A value that is no vector, as a flat array with an item for each row."""
+        return np.broadcast_to(self.data[:, 0], rows)
+
     def within(self, bounds: Bounds) -> "Value":
         if not bounds.loose.any():
             return self._replace(tolerance=None)
@@ -59,6 +72,19 @@ class Value(NamedTuple):
     def unknown_where(self, condition: Array) -> "Value":
         """This value, but any other is right too where the condition holds."""
         return self.within(self.bounds.unless(condition, anything(self.type.scalar))) if condition.any() else self
+
+    def unless(self, condition: Array, other: "Value") -> "Value":
+        """This value, but `other` in the rows where a column of flags is set."""
+        if condition.all():
+            return other
+        if other is self or not condition.any():
+            return self
+        result = Value(self.type, np.where(condition, other.data, self.data))
+        if self.undefined is not NOWHERE or other.undefined is not NOWHERE:
+            result = result._replace(undefined=np.where(condition, other.undefined, self.undefined))
+        if self.tolerance or other.tolerance:
+            result = result.within(self.bounds.unless(condition, other.bounds))
+        return result
 
     def rearranged(self, function: Callable[[Array], Array], t: Type) -> "Value":
         """The elements that `function` picks."""

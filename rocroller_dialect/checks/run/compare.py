@@ -7,8 +7,8 @@ from ...core.errors import Error
 from ...ops.attributes import literal_text
 from ..evaluator.arrays import Array, from_bytes
 from ..evaluator.bounds import unbounded
+from ..evaluator.buffer import Buffer
 from ..evaluator.exact import as_numbers, is_nan
-from ..evaluator.memory import Buffer
 from ..evaluator.value import Value
 
 _ROWS_AT_ONCE = 1 << 16

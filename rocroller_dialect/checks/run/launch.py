@@ -16,13 +16,16 @@ from ...core.targets import TARGETS, Target, find_target
 from ...driver.compiled import Compiled
 from ...driver.host.packer import Grid, given_grid, make_grid
 from ...driver.host.signature import Argument, check_names
-from ...graph.lift import Lifter, kernels, lift_launch
-from ...ops import DataflowTagOp, KernelOp
+from ...graph.lift import kernels, lift_kernel
+from ...ops import CommandArgOp, DataflowTagOp, KernelOp
 from ...ops.parsing import as_module, new_context
+from ...ops.places import place_of
 from ...rewrites.data_flow_tag_propagation import DataFlowTagPropagation
 from ..evaluator.arrays import Array
-from ..evaluator.kernel import KernelFault, Watcher, accessed_types, evaluate_kernel
-from ..evaluator.memory import Buffer, alignment
+from ..evaluator.buffer import Buffer, alignment
+from ..evaluator.kernel import Job, KernelFault, Watcher, evaluate_kernel
+from ..evaluator.survey import accessed_types
+from ..evaluator.walker import MOST_TRIPS, checked_trips
 from ..simulator import Fault, Memory, Program, read_assembly, simulate
 from .buffers import as_array, as_bytes, check_size
 from .compare import compare
@@ -40,7 +43,7 @@ class Run:
     instructions: int
     """How many the simulator executed, in all waves."""
     unchecked: int
-    """How many elements depend so much on an approximate value that anything is right for them."""
+    """How many elements may be anything: they depend too much on an approximate value, or on the order of atomics."""
 
 
 class Invocation(NamedTuple):
@@ -51,6 +54,7 @@ class Invocation(NamedTuple):
     given: dict[str, Any]
     buffers: dict[str, Buffer]
     memory: Memory
+    origin: Grid = (0, 0, 0)
 
 
 def run(
@@ -61,13 +65,14 @@ def run(
     kernel: str | None = None,
     workgroups: int | Sequence[int] | None = None,
     hoist: bool = True,
+    max_trips: int = MOST_TRIPS,
 ) -> Run:
     """Compiles a kernel, simulates one launch, and raises an `Error` if the evaluator's buffers differ.
 
     A pointer takes an array, which is left as it was, or `"zeros:N"`, `"random:N"`, `"below:LIMIT:N"` or
-    `"same:NAME"`. `workgroups` defaults to the kernel's own grid.
+    `"same:NAME"`. `workgroups` defaults to the kernel's own grid. A loop of more than `max_trips` trips is a fault.
     """
-    runner = Runner(source, target, kernel, hoist)
+    runner = Runner(source, target, kernel, hoist, max_trips)
     return runner.run(runner.prepare(args, workgroups))
 
 
@@ -75,8 +80,14 @@ class Runner:
     """A kernel for a target. It is compiled once, when it is first simulated."""
 
     def __init__(
-        self, source: str | ModuleOp, target: str | None, kernel: str | None = None, hoist: bool = True
+        self,
+        source: str | ModuleOp,
+        target: str | None,
+        kernel: str | None = None,
+        hoist: bool = True,
+        max_trips: int = MOST_TRIPS,
     ) -> None:
+        self.max_trips = checked_trips(max_trips)
         self.op = _only_kernel(as_module(source), kernel)
         lowered_for = target_of(self.op)
         self.is_lowered = lowered_for is not None
@@ -86,9 +97,10 @@ class Runner:
             module = ModuleOp([self.op.clone()])
             DataFlowTagPropagation().apply(new_context(), module)
             self.op = _only_kernel(module, kernel)
-        self.kernel = lift_launch(self.op)
-        self.lifter = Lifter(self.kernel)
-        self.body = self.lifter.block(self.op.body.block)
+        body = lift_kernel(self.op)
+        assert body.kernel is not None
+        self.kernel = body.kernel
+        """What the host does for a launch. The evaluator takes nothing else from the compiler's graph."""
         self.arguments = {name: Argument.of(expr) for name, expr in self.kernel.signature.items()}
 
     @cached_property
@@ -106,9 +118,16 @@ class Runner:
         return read_assembly(self.compiled.assembly)
 
     def prepare(
-        self, args: Mapping[str, Any], workgroups: int | Sequence[int] | None = None, seed: int = 0
+        self,
+        args: Mapping[str, Any],
+        workgroups: int | Sequence[int] | None = None,
+        seed: int = 0,
+        origin: Sequence[int] = (),
     ) -> Invocation:
-        """Makes the buffers, and checks every promise about the arguments and the grid."""
+        """Makes the buffers, and checks every promise about the arguments and the grid.
+
+        `origin` is the id of the first workgroup, so that a few workgroups can stand for the far corner of a grid.
+        """
         given = check_names(self.kernel.name, list(self.arguments.values()), args)
         memory = Memory()
         buffers = self._allocate(given, memory, seed)
@@ -117,13 +136,16 @@ class Runner:
         if workgroups is None and self.kernel.grid is None:
             raise Error(f"@{self.kernel.name} has no rrexpr.workgroups, so the launch must give its workgroups")
         grid = make_grid(self.kernel)(numbers) if workgroups is None else given_grid(self.kernel, workgroups)
-        return Invocation(grid, values, given, buffers, memory)
+        x, y, z = (*origin, 0, 0, 0)[:3]
+        if origin:
+            given_grid(self.kernel, (x + grid[0], y + grid[1], z + grid[2]))
+        return Invocation(grid, values, given, buffers, memory, (x, y, z))
 
     def evaluate(self, launch: Invocation, watch: Watcher | None = None) -> dict[str, Buffer]:
         """The evaluator's buffers after the launch, which is left as it was."""
-        originals = dict.fromkeys(launch.buffers.values())
-        copies = {old: Buffer(old.name, old.pointee, old.address, old.data.copy()) for old in originals}
-        evaluate_kernel(self.body, launch.workgroups, launch.values, list(copies.values()), self.target, watch)
+        copies = {buffer: buffer.copy() for buffer in dict.fromkeys(launch.buffers.values())}
+        job = Job(self.op, launch.workgroups, launch.values, self.target, launch.origin, self.max_trips)
+        evaluate_kernel(job, list(copies.values()), watch)
         return {name: copies[buffer] for name, buffer in launch.buffers.items()}
 
     def run(self, launch: Invocation) -> Run:
@@ -133,7 +155,15 @@ class Runner:
         kernarg = self.compiled.kernels[name].pack(launch.given | addresses)
         expected = {} if self.is_lowered else self.evaluate(launch)
         try:
-            done = simulate(self.program, name, launch.workgroups, kernarg, launch.memory, self.kernel.workgroup_size)
+            done = simulate(
+                self.program,
+                name,
+                launch.workgroups,
+                kernarg,
+                launch.memory,
+                self.kernel.workgroup_size,
+                origin=launch.origin,
+            )
         except Fault as fault:
             raise self._explain(fault, launch) from None
         unchecked = sum(
@@ -155,7 +185,7 @@ class Runner:
         sharers: dict[str, list[Argument]] = {}
         for name, argument in pointers.items():
             sharers.setdefault(_owner(name, given, pointers), []).append(argument)
-        widest = max([_LEAST_ALIGNMENT, *map(alignment, accessed_types(self.body.notes))])
+        widest = max([_LEAST_ALIGNMENT, *map(alignment, accessed_types(self.op))])
         buffers: dict[str, Buffer] = {}
         total = 0
         for owner, users in sharers.items():
@@ -180,9 +210,10 @@ class Runner:
         for user in users:
             if user.noalias and len(users) > 1:
                 other = next(other for other in users if other is not user)
-                expr = self.kernel.signature[user.name]
-                note = self.body.notes.get(expr) or self.kernel.notes[expr]
-                raise Error(f"'{user.name}' is promised noalias, but '{other.name}' is the same buffer", note.place)
+                promise = next(op for op in self.op.walk() if isinstance(op, CommandArgOp) and op.attrs[0] == user.name)
+                raise Error(
+                    f"'{user.name}' is promised noalias, but '{other.name}' is the same buffer", place_of(promise)
+                )
 
     def _explain(self, fault: Fault, launch: Invocation) -> KernelFault:
         """A fault of the simulator, told in terms of the source."""

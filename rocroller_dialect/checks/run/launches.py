@@ -1,7 +1,7 @@
 """Arguments as text: `rows=30` on a command line, and the `// launch:` comments of a file."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from ..evaluator.arrays import Array
 from .buffers import check_size, is_recipe
 
 _LAUNCH = re.compile(r"\s*//\s*launch:(.*)")
+_ORIGIN = "first-workgroup"
+"""With a hyphen, so that it is not taken for an argument that is called so."""
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -21,6 +23,7 @@ class LaunchLine(NamedTuple):
     place: Place
     workgroups: list[int] | None
     settings: dict[str, str]
+    origin: Sequence[int] = ()
 
 
 def launch_lines(text: str, file: str) -> Iterator[LaunchLine]:
@@ -30,9 +33,10 @@ def launch_lines(text: str, file: str) -> Iterator[LaunchLine]:
             try:
                 settings = pairs(found[1].split())
                 grid = counts(settings.pop("workgroups")) if "workgroups" in settings else None
+                origin = counts(settings.pop(_ORIGIN)) if _ORIGIN in settings else ()
             except Error as error:
                 raise Error(error.message, place) from None
-            yield LaunchLine(place, grid, settings)
+            yield LaunchLine(place, grid, settings, origin)
 
 
 def pairs(words: Iterable[str]) -> dict[str, str]:

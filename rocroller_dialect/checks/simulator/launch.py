@@ -54,11 +54,12 @@ def simulate(
     *,
     check_hazards: bool = True,
     preload: bool = True,
+    origin: Triple = (0, 0, 0),
 ) -> Statistics:
     """Runs a kernel on `memory`, or raises a `Fault`.
 
     `workgroup_size` defaults to the metadata's. `preload=False` acts as firmware that ignores a
-    descriptor's request to preload arguments.
+    descriptor's request to preload arguments. `origin` is the id of the first workgroup.
     """
     grid = _triple("workgroups", workgroups)
     size = _triple("workgroup_size", workgroup_size or program.workgroup_size(kernel_name))
@@ -66,7 +67,7 @@ def simulate(
         raise Error(f"a workgroup holds 1 to {_MOST_WORKITEMS} work-items, not {math.prod(size)}")
     launch = _Launch(program, kernel_name, bytes(kernarg), memory, check_hazards, preload)
     with np.errstate(all="ignore"):
-        return launch.run(grid, size)
+        return launch.run(grid, size, origin)
 
 
 def _triple(name: str, counts: Sequence[int]) -> Triple:
@@ -103,14 +104,15 @@ class _Launch:
                 return start
         raise Fault("a kernel that preloads arguments needs .p2align 8 after its prologue", self.kernel.place)
 
-    def run(self, grid: Triple, size: Triple) -> Statistics:
+    def run(self, grid: Triple, size: Triple, origin: Triple) -> Statistics:
         lanes, workitems = self.program.target.lanes, range(math.prod(size))
         waves = [workitems[first : first + lanes] for first in workitems[::lanes]]
         wave_count = math.prod(grid) * len(waves)
         statistics = Statistics(wave_count)
         checked: set[tuple[int, ...]] = set()
         self._check_length(wave_count, 0)
-        for z, y, x in itertools.product(*map(range, reversed(grid))) if wave_count else ():
+        ids = [range(first, first + count) for first, count in zip(origin, grid)]
+        for z, y, x in itertools.product(*reversed(ids)) if wave_count else ():
             for members in waves:
                 path = self._run_wave((x, y, z), members, size)
                 statistics.instructions += len(path)

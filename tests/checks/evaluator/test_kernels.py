@@ -144,4 +144,4 @@ def test_tags_are_followed_and_registers_have_no_value():
 
 def test_a_launch_that_is_too_long_is_refused_at_once():
     with pytest.raises(rr.Error, match="limit"):
-        evaluated(storing("%v = rrexpr.constant 1 : ui32"), workgroups=[2**30, 2**30], out="zeros:64")
+        evaluated(storing("%v = rrexpr.constant 1 : ui32"), workgroups=[2**20, 2**10], out="zeros:64")

@@ -71,6 +71,25 @@ def test_a_sum_in_any_order_is_admitted_and_a_lost_term_is_not():
     assert (high / low).max() < 1 + 2e-6
 
 
+@pytest.mark.parametrize(
+    ("target", "row", "column", "results"),
+    [
+        ("gfx90a", [2.0**-15], [1024], [0, 2.0**-5]),
+        ("gfx942", [2.0**-24, 2.0**-14], [1024, 2.0**-15], [2.0**-14, 2.0**-14 + 2.0**-29]),
+        ("gfx1201", [2.0**-24, 2.0**-14], [1024, 2.0**-15], [2.0**-14, 2.0**-14 + 2.0**-29]),
+    ],
+)
+def test_subnormals_may_be_flushed_or_lose_bits_in_their_alignment(target, row, column, results):
+    product, (a, b, c) = find_product((16, 16, 16), (F16, F16, F32), TARGETS[target]), np.zeros((3, 16, 16))
+    a[0, : len(row)], b[: len(column), 0] = row, column
+    operands = [spread(a, product.a_layout, F16), spread(b, product.b_layout, F16), spread(c, product.c_layout, F32)]
+    with np.errstate(all="ignore"):
+        bounds = multiply(product, operands, product.lanes).bounds
+    for result in [*results, 3 * results[-1]]:
+        c[0, 0] = result
+        assert bounds.admit(spread(c, product.c_layout, F32).data, F32).all() == (result in results)
+
+
 def test_a_missing_product_names_the_targets_that_have_it():
     with pytest.raises(UnsupportedError, match=r"gfx90a has no matrix_multiply .* it is on gfx942$"):
         find_product((16, 16, 32), (FP8_FNUZ, FP8_FNUZ, F32), TARGETS["gfx90a"])
