@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .driver.loading import load as load
     from .driver.report import explain as explain
     from .ops.parsing import parse as parse
-    from .rewrites.engine.pattern import rewrite_pattern as rewrite_pattern
+    from .rewrites.engine.base import rewrite_pattern as rewrite_pattern
     from .rewrites.fast_arithmetic import apply_transforms as apply_transforms
     from .rewrites.fast_arithmetic import get_transforms as get_transforms
     from .rewrites.magic_division import enable_divide_by as enable_divide_by
@@ -63,7 +63,7 @@ _MODULES = {
     "get_transforms": "rewrites.fast_arithmetic",
     "enable_divide_by": "rewrites.magic_division",
     "get_magic_division_params": "rewrites.magic_division",
-    "rewrite_pattern": "rewrites.engine.pattern",
+    "rewrite_pattern": "rewrites.engine.base",
 }
 
 __all__ = [

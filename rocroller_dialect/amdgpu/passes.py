@@ -14,6 +14,7 @@ from ..graph.body import Body, Launch
 from ..graph.lift import kernels, lift_kernel, lift_launch
 from ..graph.write import write_launch
 from ..ops import KernelOp
+from ..rewrites.data_flow_tag_propagation import without_tags
 from ..rewrites.optimize.hoist import pass_arguments
 from ..rewrites.optimize.steps import resolve
 from ..rewrites.replace_kernel_args import replace_kernel_args
@@ -75,7 +76,7 @@ class ConvertToRrgpu(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = find_target(self.target)
         for kernel_op in list(kernels(op)):
-            body = lift_kernel(kernel_op)
+            body = lift_kernel(without_tags(kernel_op))
             assert body.kernel is not None
             check_operations(body)
             _declare_signature(body, body.kernel)

@@ -25,6 +25,7 @@ from ..graph.place import Placement
 from ..graph.write import write_launch
 from ..ops import KernelOp
 from ..ops.parsing import as_module
+from ..rewrites.data_flow_tag_propagation import without_tags
 from ..rewrites.optimize.steps import optimize
 from ..universe import UNIVERSE
 from .compiled import Compiled
@@ -97,7 +98,7 @@ def _compile_kernels(module: ModuleOp, options: CompilePass) -> list[_Result]:
 
 
 def _compile_kernel(op: KernelOp, options: CompilePass) -> _Result:
-    target, body = find_target(options.target), lift_kernel(op)
+    target, body = find_target(options.target), lift_kernel(without_tags(op))
     assert body.kernel is not None
     check_operations(body)
     optimize(body, target, options.hoist)

@@ -28,6 +28,7 @@ from ..graph.infix import infix
 from ..graph.lift import Lifter, find_function
 from ..ops.parsing import as_module
 from ..ops.places import place_of
+from ..rewrites.data_flow_tag_propagation import without_tags
 from ..rewrites.optimize.steps import optimize
 from .compiled import CompiledKernel
 from .host.packer import Arguments
@@ -153,6 +154,8 @@ def _lift(module: ModuleOp, function: str) -> Body:
     if not isinstance(function, str):
         raise Error(f"a fragment is chosen by the name of a func.func, not by {function!r}")
     block = find_function(module, function)
+    if owner := block.parent_op():
+        block = without_tags(owner).regions[0].block
     place = place_of(block.parent_op())
     if block.args:
         raise Error(f"@{function} has parameters; a fragment reads rrexpr.register and rrexpr.command_arg", place)

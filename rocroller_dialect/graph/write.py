@@ -6,14 +6,14 @@ from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Block, Operation, SSAValue
 
 from ..core.datatypes import VOID
-from ..ops import OPERATIONS, ExpressionOp, KernelOp
+from ..ops import OPERATIONS, KernelOp
 from ..ops.control import ForOp, YieldOp
 from ..ops.places import set_name, set_place
 from ..ops.types import to_xdsl
 from .body import Body, Launch, Note
 from .control import Control, For, Region, Result, While, all_effects
 from .expr import Expr, node, postorder
-from .lift import Lifter, lift_launch, omitted_operands
+from .lift import omitted_operands
 from .nodes import Access, DefineArg, Foreign, ForeignValue
 from .place import Placement
 from .regions import RegionBuilder
@@ -183,38 +183,3 @@ def write_kernel(body: Body, op: KernelOp) -> None:
         epoch = max((root.anchor.epoch + 1 for root in body.roots if root.anchor), default=0)
         body.roots.append(node("workgroups", VOID, kernel.grid, (Anchor(TOP, epoch),)))
     write_block(body, op.body.block)
-
-
-def transform(module: Operation, function: Callable[[Body], None], kernel: Launch | None = None) -> None:
-    """Runs `function` on the graph of every block that has `rrexpr` operations, outer blocks first.
-
-    A block that `function` leaves alone is not touched. Launch regions are the host's, and are left as they are.
-    """
-    if isinstance(module, KernelOp):
-        _transform_kernel(module, function)
-        return
-    for block in [block for region in module.regions for block in region.blocks]:
-        if any(isinstance(op, ExpressionOp) for op in block.ops):
-            body = Lifter(kernel).block(block)
-            roots = list(body.roots)
-            function(body)
-            if body.roots != roots:
-                if kernel and kernel.arguments:
-                    body.declared = []  # The launch region has the signature.
-                write_block(body, block)
-        for inner in [op for op in block.ops if op.regions]:
-            transform(inner, function, kernel)
-
-
-def _transform_kernel(op: KernelOp, function: Callable[[Body], None]) -> None:
-    kernel = lift_launch(op)
-    body = Lifter(kernel).block(op.body.block)
-    before = (list(body.roots), dict(kernel.arguments), dict(kernel.offsets))
-    function(body)
-    if (body.roots, kernel.arguments, kernel.offsets) != before:
-        write_kernel(body, op)
-    declared = dict(kernel.arguments), dict(kernel.signature)
-    for inner in [inner for inner in op.body.block.ops if inner.regions]:
-        transform(inner, function, kernel)
-    if kernel.arguments and (kernel.arguments, kernel.signature) != declared:
-        write_kernel(Lifter(kernel).block(op.body.block), op)

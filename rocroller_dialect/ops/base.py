@@ -291,7 +291,7 @@ class _Folder(HasFolder):
 class _Identities(HasCanonicalizationPatternsTrait):
     @classmethod
     def get_canonicalization_patterns(cls) -> tuple["RewritePattern", ...]:
-        from ..rewrites.engine.pattern import canonical_pattern
+        from ..rewrites.simplify import canonical_pattern
 
         return (canonical_pattern(),)
 

@@ -13,6 +13,16 @@ from .places import place_of
 _DEFINERS = {"kernel_arg": "define_arg", "load_kernarg": "define_arg", "dataflow_tag": "define_tag"}
 
 
+class Cycle(Error):
+    """Each of `values` is computed from the next, and the last is the first."""
+
+    def __init__(self, values: Sequence[SSAValue]) -> None:
+        owner = values[0].owner
+        where = owner.parent_op() if isinstance(owner, Block) else owner
+        super().__init__("this value is defined in terms of itself", place_of(where))
+        self.values = values
+
+
 def operator_of(value: SSAValue) -> str | None:
     """None for a value that `rrexpr` did not define."""
     return value.owner.OPERATOR.name if isinstance(value.owner, ExpressionOp) else None
@@ -62,8 +72,8 @@ def dependencies(
         needed = inputs(value)
         if missing := [each for each in needed if each not in done]:
             if value in entered:
-                owner = value.owner.parent_op() if isinstance(value.owner, Block) else value.owner
-                raise Error("this value is defined in terms of itself", place_of(owner))
+                path = [waiting for waiting in stack if waiting in entered and waiting not in done]
+                raise Cycle(path[path.index(value) :])
             entered.add(value)
             stack += reversed(missing)
         else:

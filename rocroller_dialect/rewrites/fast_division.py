@@ -7,10 +7,13 @@ leaves it out and the formulas add the dividend in its place.
 
 from collections.abc import Iterator
 
+from xdsl.ir import Operation
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+
 from ..core.datatypes import SI32, UI32
 from ..core.operators import Level
-from ..graph.body import Body
-from .engine.base import RulePass
+from ..ops import KernelOp
+from .engine.base import RulePass, first_of
 from .engine.driver import RuleSet
 from .engine.notation import (
     MAX,
@@ -42,7 +45,7 @@ from .engine.notation import (
 )
 from .engine.rule import Rule
 from .identities.arithmetic import TRIVIAL_DIVISORS
-from .launch_time_sub_expressions import hoist_magic
+from .launch_time_sub_expressions import MAGIC, Hoist
 
 _WIDE_SIGNED, _WIDE_UNSIGNED = (tuple(t for t in types if t.bits >= 32) for types in (SIGNED, UNSIGNED))
 _NARROW_SIGNED, _NARROW_UNSIGNED = (tuple(t for t in types if t.bits < 32) for types in (SIGNED, UNSIGNED))
@@ -107,6 +110,14 @@ POWERS_OF_TWO = RuleSet(_powers_of_two())
 FAST_DIVISION = RuleSet(TRIVIAL_DIVISORS, POWERS_OF_TWO, _unsigned(), _signed(), _by_other_divisions())
 
 
+class HoistMagic(RewritePattern):
+    """Makes each launch-time magic constant of a kernel an argument."""
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        if isinstance(op, KernelOp) and any(inner.name.removeprefix("rrexpr.") in MAGIC for inner in op.body.walk()):
+            Hoist(lambda expr, complexity: expr.op in MAGIC).match_and_rewrite(op, rewriter)
+
+
 class FastDivision(RulePass):
     """Replaces integer `div` and `rem` by shifts and products, where the divisor is constant or known at launch.
 
@@ -117,6 +128,5 @@ class FastDivision(RulePass):
     name = "rr-fast-division"
     rules = FAST_DIVISION
 
-    def rewrite(self, body: Body) -> None:
-        super().rewrite(body)
-        hoist_magic(body)
+    def pattern(self) -> RewritePattern:
+        return first_of(super().pattern(), HoistMagic())

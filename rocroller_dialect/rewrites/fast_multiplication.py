@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..graph.body import Body
+from xdsl.pattern_rewriter import RewritePattern
+
 from .engine.base import RulePass
 from .engine.driver import RuleSet
 from .engine.notation import T, c, is_power_of_two, log2, once, s, shl, shl_add, unsigned, wrap, x, y
+from .engine.pattern import RulePattern
 from .engine.rule import Rule
 from .identities.arithmetic import MUL_MINUS_ONE, MUL_ONE, MUL_ZERO
 
@@ -43,5 +45,5 @@ class FastMultiplication(RulePass):
 
     shift_add: bool = True
 
-    def rewrite(self, body: Body) -> None:
-        (self.rules if self.shift_add else FAST_MULTIPLICATION).settle(body)
+    def pattern(self) -> RewritePattern:
+        return RulePattern(self.rules if self.shift_add else FAST_MULTIPLICATION)

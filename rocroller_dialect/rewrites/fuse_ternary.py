@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-from ..graph.body import Body
-from ..graph.expr import Expr, count_uses
-from .engine.base import RulePass
+from xdsl.pattern_rewriter import RewritePattern
+
+from ..graph.expr import Expr
+from ..ops import AddOp, ExpressionOp, MulOp
+from .engine.base import RulePass, first_of
 from .engine.driver import RuleSet
 from .engine.notation import add_shl, apply, c, once, s, shl, shl_add, x, y, z
+from .engine.pattern import NodePattern
 from .engine.rule import Rule
+from .engine.view import View
 
 _shifted, _product, _scaled, _sum, _difference = shl(x, s), x * y, x * c, x + y, x - c
 
@@ -22,20 +26,17 @@ FUSE_TERNARY = RuleSet(
 )
 
 
-def _contract(body: Body) -> None:
-    """Not a rule: it drops a rounding, and so changes results."""
-    uses = count_uses(body.nodes())
-    images: dict[Expr, Expr] = {}
-    for old in body.nodes():
-        new = old.with_args([images.get(arg, arg) for arg in old.args])
-        if old.op == "add" and old.type.scalar.is_float:
-            for side, arg in enumerate(old.args):
-                if arg.op == "mul" and uses[arg] == 1:
-                    a, b = new.args[side].args
-                    new = a.apply("mul_add", b, new.args[1 - side])
-                    break
-        images[old] = new
-    body.replace(images)
+class Contract(NodePattern):
+    """Fuses a float product into its sum. Not a rule: it drops a rounding, and so changes results."""
+
+    def rewrite(self, op: ExpressionOp, view: View) -> Expr | None:
+        if not isinstance(op, AddOp) or not op.type.scalar.is_float:
+            return None
+        for product, addend in (op.operands, op.operands[::-1]):
+            if isinstance(product.owner, MulOp) and product.owner.parent is op.parent and product.has_one_use():
+                a, b = view.node(product).args
+                return a.apply("mul_add", b, view.node(addend))
+        return None
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,5 @@ class FuseTernary(RulePass):
 
     contract_floats: bool = False
 
-    def rewrite(self, body: Body) -> None:
-        super().rewrite(body)
-        if self.contract_floats:
-            _contract(body)
+    def pattern(self) -> RewritePattern:
+        return first_of(super().pattern(), Contract()) if self.contract_floats else super().pattern()

@@ -1,14 +1,14 @@
 """rocRoller's `identity`."""
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import RewritePattern
+
+from .engine.base import PatternPass, first_of
 
 
-class Identity(ModulePass):
+class Identity(PatternPass):
     """Changes nothing. It stands where a transformation is needed and none is wanted."""
 
     name = "rr-identity"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        pass
+    def pattern(self) -> RewritePattern:
+        return first_of()

@@ -1,104 +1,53 @@
-"""rocRoller's `launchTimeSubExpressions`, and the reuse of equivalent kernel arguments."""
+"""rocRoller's `launchTimeSubExpressions`.
+
+From each store it walks down to the largest expressions that are known at launch. In `i / (rows * cols)` that is the
+product. If it weighs enough it becomes the argument `Multiply_0`; if not, the walk goes on to `rows` and `cols`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..core.operators import OPERATORS, Level
-from ..graph.body import Body, Launch
-from ..graph.evaluate import restore
-from ..graph.expr import Expr, postorder
-from .engine.base import GraphPass
-from .engine.driver import Rewriter, RuleSet
-from .simplify import SIMPLIFY
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+from xdsl.rewriter import InsertPoint
 
-_MAGIC = frozenset({"magic_multiple", "magic_shifts", "magic_shift_and_sign"})
-_PARTIAL = frozenset({"div", "rem", "assume"})
-_COMPARISONS = {
-    "lt": "LessThan",
-    "le": "LessThanEqual",
-    "gt": "GreaterThan",
-    "ge": "GreaterThanEqual",
-    "eq": "Equal",
-    "ne": "NotEqual",
-}
+from ..core.operators import OPERATORS, Level
+from ..graph.expr import Expr, postorder
+from ..ops import CommandArgOp, ExpressionOp, KernelOp, WorkgroupsOp
+from ..ops.dependencies import dependencies, operands_of
+from .engine.base import PatternPass
+from .engine.driver import Rewriter, RuleSet
+from .engine.editing import erase_unused, replace
+from .engine.view import View, is_transparent
+from .kernel_arguments import Arguments, write_arguments
+
+MAGIC = frozenset({"magic_multiple", "magic_shifts", "magic_shift_and_sign"})
 _HEAVIEST = 2**63
 """A shared value counts once for each use, so complexities can double at each step."""
 
-
-def _base_name(expr: Expr) -> str:
-    """A command argument's own name, or rocRoller's name for the operator."""
-    if expr.op == "command_arg":
-        return str(expr.attrs[0])
-    if expr.op == "cmp":
-        return _COMPARISONS[expr.attrs[0]]
-    return OPERATORS[expr.op].rocroller.partition(",")[0] or expr.op.title().replace("_", "")
+Wanted = Callable[[Expr, int], bool]
+"""Sees a launch-time node and its complexity, and says whether it should be an argument."""
 
 
-class Arguments:
-    """Finds the kernel argument that computes an expression, up to operand order and `simplify`, or adds one."""
+class _Chooser:
+    """Decides which values of a kernel become arguments."""
 
-    def __init__(self, kernel: Launch) -> None:
-        self._kernel = kernel
-        self._restored: dict[Expr, Expr] = {}
-        self._written, self._simplified = Rewriter(RuleSet()), Rewriter(SIMPLIFY)
-        self._partial: dict[Expr, bool] = {}
-        self._known: dict[Expr, Expr] = {}
-        for name in kernel.arguments:
-            self._record(kernel.argument(name))
-
-    def find(self, expr: Expr) -> Expr | None:
-        written = self._spelling(expr)
-        return self._known.get(written) or self._known.get(self._simplest(written))
-
-    def add(self, expr: Expr) -> Expr:
-        return self.find(expr) or self._record(self._kernel.add_argument(expr, _base_name(expr)))
-
-    def _spelling(self, expr: Expr) -> Expr:
-        """In terms of command arguments, with constants folded and operands in the order first met."""
-        return self._written.rewrite(restore([expr], self._restored)[expr])
-
-    def _simplest(self, expr: Expr) -> Expr:
-        return self._written.rewrite(self._simplified.rewrite(expr))
-
-    def _record(self, argument: Expr) -> Expr:
-        written = self._spelling(argument)
-        self._known.setdefault(written, argument)
-        for expr in postorder([written], self._partial):
-            self._partial[expr] = expr.op in _PARTIAL or any(self._partial[arg] for arg in expr.args)
-        # `n / n` simplifies to 1, but cannot stand in for it: where it is undefined, any value is packed.
-        if not self._partial[written]:
-            self._known.setdefault(self._simplest(written), argument)
-        return argument
-
-
-class _Hoister:
-    """`wanted` sees a launch-time node and its complexity, and says whether it should be an argument."""
-
-    def __init__(self, body: Body, kernel: Launch, wanted: Callable[[Expr, int], bool]) -> None:
-        self._body, self._kernel, self._arguments, self._wanted = body, kernel, Arguments(kernel), wanted
+    def __init__(self, kernel: KernelOp, view: View, wanted: Wanted) -> None:
+        self._view, self._arguments, self._wanted = view, Arguments(view.launch(kernel)), wanted
         self._reduced: dict[Expr, tuple[Expr, int]] = {}
         self._folder = Rewriter(RuleSet())
+        self.replacements: dict[SSAValue, Expr | None] = {}
 
-    def run(self) -> None:
-        body = self._body
-        images: dict[Expr, Expr] = {expr: expr for expr in body.outer}
-        stack = [(root, False) for root in reversed(body.roots)]
-        while stack:
-            expr, operands_done = stack.pop()
-            if operands_done:
-                images[expr] = expr.with_args([images[arg] for arg in expr.args])
-            elif expr in images:
-                continue
-            elif replacement := self._replacement(expr):
-                images[expr] = replacement
-            else:
-                stack += [(expr, True), *((arg, False) for arg in reversed(expr.args))]
-        body.replace(images)
+    def inputs(self, value: SSAValue) -> list[SSAValue]:
+        """Where the walk goes on: nowhere under a value that is replaced."""
+        if value not in self.replacements:
+            self.replacements[value] = self._replacement(self._view.node(value))
+        return [] if self.replacements[value] else list(operands_of(value))
 
     def _replacement(self, expr: Expr) -> Expr | None:
-        if expr.level is Level.CONSTANT and expr.op in _MAGIC:
+        if expr.level is Level.CONSTANT and expr.op in MAGIC:
             return self._folder.rewrite(expr)
-        if expr.level is not Level.LAUNCH or not expr.type.bits:
+        if expr.level is not Level.LAUNCH:
             return None
         reduced, complexity = self._reduce(expr)
         if reduced.op != "kernel_arg" and not self._wanted(expr, complexity):
@@ -115,22 +64,50 @@ class _Hoister:
             else:
                 operands = [self._reduced[arg] for arg in expr.args]
                 complexity = OPERATORS[expr.op].complexity + sum(weight for _, weight in operands)
-                reduced = expr.with_args(new for new, _ in operands)
-                self._reduced[expr] = reduced, min(complexity, _HEAVIEST)
-                # Names and places go to the host. Comments stay with the `kernel_arg`, and so reach the assembly.
-                if expr.op != "command_arg" and (note := self._body.notes.get(expr)):
-                    self._kernel.notes.setdefault(reduced, note._replace(comments=()))
+                self._reduced[expr] = expr.with_args(new for new, _ in operands), min(complexity, _HEAVIEST)
         return self._reduced[root]
 
 
-def hoist_magic(body: Body) -> None:
-    """In a kernel, makes each launch-time magic constant an argument."""
-    if body.kernel and any(expr.op in _MAGIC for expr in body.nodes()):
-        _Hoister(body, body.kernel, lambda expr, complexity: expr.op in _MAGIC).run()
+def _is_root(op: Operation, view: View) -> bool:
+    """Whether no other operation leads the walk to this one. Unused launch-time work is not worth an argument."""
+    if not isinstance(op, ExpressionOp) or not op.results:
+        return not isinstance(op, WorkgroupsOp)
+    return op.result.first_use is None and view.node(op.result).level > Level.LAUNCH
 
 
 @dataclass(frozen=True)
-class LaunchTimeSubExpressions(GraphPass):
+class Hoist(RewritePattern):
+    """Matches a kernel, and turns the launch-time values that are `wanted` into its arguments."""
+
+    wanted: Wanted
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        if not isinstance(op, KernelOp):
+            return
+        view = View.of(rewriter)
+        launch, chooser = view.launch(op), _Chooser(op, view, self.wanted)
+        dependencies([v for root in op.body.walk() if _is_root(root, view) for v in root.operands], chooser.inputs)
+        chosen = {value: new for value, new in chooser.replacements.items() if new and new is not view.node(value)}
+        if launch.arguments:
+            write_arguments(op, launch, rewriter, with_names=True)
+        for old in [old for old in op.body.walk() if isinstance(old, ExpressionOp) and old.results]:
+            if new := chosen.get(old.result):
+                replace(old, view.write(new, rewriter, InsertPoint.before(old), old), rewriter)
+        if launch.arguments:
+            _erase_left_overs(op, rewriter)
+
+
+def _erase_left_overs(kernel: KernelOp, rewriter: PatternRewriter) -> None:
+    """The launch region has the signature now, so the body need not keep an argument that it does not use."""
+    view = View.of(rewriter)
+    values = [op.results[0] for op in kernel.body.walk() if is_transparent(op)]
+    erase_unused([value for value in values if view.node(value).level is Level.LAUNCH], rewriter)
+    for op in [op for op in kernel.body.walk() if isinstance(op, CommandArgOp) and op.result.first_use is None]:
+        rewriter.erase(op)
+
+
+@dataclass(frozen=True)
+class LaunchTimeSubExpressions(PatternPass):
     """Moves work from a kernel to the host, so that no `command_arg` or magic constant is left for the GPU.
 
     Each largest expression that is known at launch becomes a kernel argument if its complexity reaches
@@ -141,9 +118,8 @@ class LaunchTimeSubExpressions(GraphPass):
 
     threshold: int = 20
 
-    def rewrite(self, body: Body) -> None:
-        def wanted(expr: Expr, complexity: int) -> bool:
-            return expr.op == "command_arg" or expr.op in _MAGIC or complexity >= self.threshold
+    def pattern(self) -> RewritePattern:
+        return Hoist(self._is_wanted)
 
-        if body.kernel:
-            _Hoister(body, body.kernel, wanted).run()
+    def _is_wanted(self, expr: Expr, complexity: int) -> bool:
+        return expr.op == "command_arg" or expr.op in MAGIC or complexity >= self.threshold

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.pattern_rewriter import RewritePattern
 
 from ..core.datatypes import UI32
 from ..core.targets import Feature, find_target
-from .engine.base import RulePass
+from .engine.base import RulePass, first_of
 from .engine.driver import RuleSet
 from .engine.notation import apply, lshr, shl, x
 from .engine.rule import Rule
@@ -24,6 +23,6 @@ class LowerPrng(RulePass):
 
     target: str | None = None
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if self.target is None or not find_target(self.target).has(Feature.PRNG):
-            super().apply(ctx, op)
+    def pattern(self) -> RewritePattern:
+        has_instruction = self.target is not None and find_target(self.target).has(Feature.PRNG)
+        return first_of() if has_instruction else super().pattern()

@@ -2,20 +2,19 @@
 
 from typing import NamedTuple
 
-from xdsl.ir import Block, Operation, SSAValue
-from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter
+from xdsl.rewriter import InsertPoint
 
 from ..core.datatypes import INTEGERS, SI32, UI32
 from ..core.errors import Error
 from ..core.operators import Level
-from ..graph.expr import Expr, node, postorder
-from ..graph.lift import Lifter, lift_launch
-from ..graph.write import write_launch
-from ..ops import OPERATIONS, KernelOp
+from ..graph.expr import Expr, node
 from ..ops.places import place_of
-from .engine import driver
+from .engine.driver import Rewriter, RuleSet
+from .engine.view import View, is_on_host, kernel_around
 from .fast_division import FAST_DIVISION
-from .launch_time_sub_expressions import Arguments
+from .kernel_arguments import Arguments, write_arguments
 
 
 class MagicDivisionParams(NamedTuple):
@@ -31,30 +30,20 @@ class MagicDivisionParams(NamedTuple):
     """If `T` is unsigned: a `ui32` that is 0 unless the divisor is 1, where the quotient is the dividend."""
 
 
-def _surroundings(value: SSAValue) -> tuple[KernelOp | None, list[Block]]:
-    """The kernel around a value, if any, and the blocks from there down to the value's own."""
-    blocks: list[Block] = []
-    owner: Operation | Block | None = value.owner
-    while owner is not None and not isinstance(owner, KernelOp):
-        if isinstance(owner, Block):
-            blocks.insert(0, owner)
-        owner = owner.parent_op() if isinstance(owner, Block) else owner.parent
-    return owner, blocks
-
-
-def _magic_constants(divisor: SSAValue) -> tuple[Expr, Expr, dict[Expr, SSAValue]]:
-    """The multiplier and the shift, as kernel arguments where they can be, and the divisor's node with its value."""
+def _defining_operation(divisor: SSAValue) -> Operation:
     if not isinstance(divisor, SSAValue):
         raise Error(f"the divisor must be an xDSL value, not {type(divisor).__name__}")
-    op, blocks = _surroundings(divisor)
-    place = place_of(divisor.owner) if isinstance(divisor.owner, Operation) else None
-    if op and blocks[0].parent is op.launch:
-        raise Error("the divisor must be a value of the kernel's body, not of its launch region", place)
-    kernel = lift_launch(op) if op else None
-    lifter = Lifter(kernel)
-    for block in blocks:
-        lifter.block(block)
-    d = lifter.value(divisor)
+    if not isinstance(op := divisor.owner, Operation):
+        raise Error("the divisor must be known at launch", place_of(op.parent_op()))
+    if is_on_host(op):
+        raise Error("the divisor must be a value of the kernel's body, not of its launch region", place_of(op))
+    return op
+
+
+def _magic_constants(divisor: SSAValue, rewriter: PatternRewriter) -> list[Expr]:
+    """The multiplier and the shift, as kernel arguments where they can be."""
+    op, view = _defining_operation(divisor), View.of(rewriter)
+    d, kernel, place = view.node(divisor), kernel_around(op), place_of(op)
     if d.type not in INTEGERS or d.type.bits < 32:
         raise Error(f"the divisor must be a signed or unsigned integer of 32 or 64 bits, not {divisor.type}", place)
     if d.level > Level.LAUNCH:
@@ -64,16 +53,17 @@ def _magic_constants(divisor: SSAValue) -> tuple[Expr, Expr, dict[Expr, SSAValue
     constants = [d.apply("magic_multiple"), shift]
     if d.level is Level.CONSTANT or kernel:
         # This folds, and spells a divisor that holds divisions as `rr-fast-division` will.
-        constants = list(map(driver.Rewriter(FAST_DIVISION).rewrite, constants))
-    if d.level is Level.LAUNCH and op and kernel:
-        constants = list(map(Arguments(kernel).add, constants))
-        write_launch(kernel, op, {})
-    return constants[0], constants[1], {d: divisor}
+        constants = list(map(Rewriter(FAST_DIVISION).rewrite, constants))
+    if d.level is Level.LAUNCH and kernel:
+        launch = view.launch(kernel)
+        constants = list(map(Arguments(launch).add, constants))
+        write_arguments(kernel, launch, rewriter)
+    return constants
 
 
 def enable_divide_by(divisor: SSAValue) -> None:
     """Gives the kernel around a launch-time divisor the two arguments that divide by it. A constant needs none."""
-    _magic_constants(divisor)
+    _magic_constants(divisor, PatternRewriter(_defining_operation(divisor)))
 
 
 def get_magic_division_params(divisor: SSAValue) -> MagicDivisionParams:
@@ -81,18 +71,15 @@ def get_magic_division_params(divisor: SSAValue) -> MagicDivisionParams:
 
     They are constants if it is one, else kernel arguments in a kernel, and else computed in place.
     """
-    multiplier, shift, values = _magic_constants(divisor)
+    op = _defining_operation(divisor)
+    rewriter = PatternRewriter(op)
+    multiplier, shift = _magic_constants(divisor, rewriter)
     t = multiplier.type
     if t.is_signed:
         terms = [multiplier, shift & (t.bits - 1), shift.reinterpret(SI32).extract(7, 1, t)]
     else:
         terms = [multiplier, shift, shift.convert(UI32) & 2**31]
-    terms = list(map(driver.Rewriter(driver.RuleSet(), values).rewrite, terms))
-    written = []
-    for expr in postorder(terms, values):
-        written.append(OPERATIONS[expr.op].of([values[arg] for arg in expr.args], expr.type, expr.attrs))
-        values[expr] = written[-1].result
-    assert isinstance(divisor.owner, Operation)
-    Rewriter.insert_op(written, InsertPoint.after(divisor.owner))
-    first, second, third = (values[term] for term in terms)
+    view, point = View.of(rewriter), InsertPoint.after(op)
+    folder = Rewriter(RuleSet(), fixed={view.node(divisor)})
+    first, second, third = (view.write(folder.rewrite(term), rewriter, point, op) for term in terms)
     return MagicDivisionParams(first, second, *((third, None) if t.is_signed else (None, third)))

@@ -1,27 +1,28 @@
-"""rocRoller's `restoreCommandArguments`."""
+"""rocRoller's `restoreCommandArguments`: with `define_arg "size" = rows * cols`, that product replaces "size"."""
+
+from xdsl.pattern_rewriter import RewritePattern
 
 from ..core.errors import Error
-from ..graph.body import Body
 from ..graph.evaluate import restore
 from ..graph.expr import Expr, definition
-from .engine.base import GraphPass
+from ..ops import ExpressionOp, KernelArgOp
+from ..ops.places import place_of
+from .engine.base import PatternPass
+from .engine.pattern import NodePattern
+from .engine.view import View, is_on_host
 
 
-def restore_command_arguments(body: Body) -> None:
-    """Puts each kernel argument's definition in its place. The list of arguments stays as it is."""
-    restored: dict[Expr, Expr] = {}
-
-    def defined(expr: Expr) -> Expr | None:
-        if definition(expr):
-            return restore([expr], restored)[expr]
-        if expr.op == "kernel_arg":
-            raise Error(f"kernel argument '{expr.attrs[0]}' has no definition", body.place(expr))
+class RestoreArgument(NodePattern):
+    def rewrite(self, op: ExpressionOp, view: View) -> Expr | None:
+        expr = view.node(op.result)
+        if definition(expr) and not is_on_host(op):
+            return restore([expr])[expr]
+        if isinstance(op, KernelArgOp) and not definition(expr):
+            raise Error(f"kernel argument '{op.attrs[0]}' has no definition", place_of(op))
         return None
 
-    body.map(defined)
 
-
-class RestoreCommandArguments(GraphPass):
+class RestoreCommandArguments(PatternPass):
     """Replaces each `kernel_arg` by its definition, down to command arguments and constants.
 
     The launch region keeps its arguments. One with no definition is an error.
@@ -29,5 +30,5 @@ class RestoreCommandArguments(GraphPass):
 
     name = "rr-restore-command-arguments"
 
-    def rewrite(self, body: Body) -> None:
-        restore_command_arguments(body)
+    def pattern(self) -> RewritePattern:
+        return RestoreArgument()

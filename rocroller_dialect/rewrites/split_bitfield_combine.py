@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from xdsl.pattern_rewriter import RewritePattern
+
 from ..core.datatypes import BUFFER, I32, SI64, UI64, Type
-from ..graph.body import Body
-from .engine.base import RulePass
+from .engine.base import RulePass, first_of
 from .engine.driver import RuleSet
 from .engine.notation import WORDS, T, U, a, b, combine, concatenate, extract, maximum, minimum, n, u, x
 from .engine.rule import Rule
-from .simplify import SIMPLIFY
+from .simplify import Simplify
 
 _WIDE = (SI64, UI64)
 _combine = combine(u, x, a, b, n)
@@ -47,6 +48,5 @@ class SplitBitfieldCombine(RulePass):
     name = "rr-split-bitfield-combine"
     rules = SPLIT_BITFIELD_COMBINE
 
-    def rewrite(self, body: Body) -> None:
-        super().rewrite(body)
-        SIMPLIFY.settle(body)
+    def pattern(self) -> RewritePattern:
+        return first_of(super().pattern(), Simplify().pattern())

@@ -1,15 +1,20 @@
-"""rocRoller's `splitConcatenate`."""
+"""rocRoller's `splitConcatenate`: `concatenate(0x100000002, x)` becomes `concatenate(2, 1, x)`."""
+
+from xdsl.pattern_rewriter import RewritePattern
 
 from ..core.datatypes import I32
-from ..graph.body import Body
 from ..graph.expr import Expr, constant
-from .engine.base import GraphPass
+from ..ops import ConcatenateOp, ExpressionOp
+from .engine.base import PatternPass
 from .engine.driver import Rewriter, RuleSet
-from .engine.rule import Rewrite
+from .engine.pattern import NodePattern
+from .engine.rule import rewrite
+from .engine.view import View
 
 
-def _split_constants(expr: Expr, folder: Rewriter | None = None) -> Expr:
-    folder = folder or Rewriter(RuleSet())
+@rewrite("concatenate-split-constants", "concatenate")
+def _split_constants(expr: Expr) -> Expr:
+    folder = Rewriter(RuleSet())
     parts: list[Expr] = []
     for part in expr.args:
         bits = part.type.bits
@@ -20,10 +25,14 @@ def _split_constants(expr: Expr, folder: Rewriter | None = None) -> Expr:
     return expr.with_args(parts)
 
 
-SPLIT_CONSTANTS = Rewrite("concatenate-split-constants", ("concatenate",), _split_constants)
+class SplitConstants(NodePattern):
+    """Not a `RulePattern`, which would fold a `concatenate` of constants."""
+
+    def rewrite(self, op: ExpressionOp, view: View) -> Expr | None:
+        return _split_constants.function(view.node(op.result)) if isinstance(op, ConcatenateOp) else None
 
 
-class SplitConcatenate(GraphPass):
+class SplitConcatenate(PatternPass):
     """Splits each wide constant operand of a `concatenate` into `i32` words, which fit an instruction's immediate.
 
     Folding would join them again, so it belongs after the last `rr-simplify`.
@@ -31,6 +40,5 @@ class SplitConcatenate(GraphPass):
 
     name = "rr-split-concatenate"
 
-    def rewrite(self, body: Body) -> None:
-        folder = Rewriter(RuleSet())
-        body.map(lambda expr: _split_constants(expr, folder) if expr.op == "concatenate" else None)
+    def pattern(self) -> RewritePattern:
+        return SplitConstants()

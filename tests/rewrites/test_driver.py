@@ -3,19 +3,17 @@
 from collections import Counter
 
 import pytest
-from support.passes import argument, operators, rewritten, run_passes, unknown
+from support.passes import after_passes, argument, module_of, operators, rewritten, run_passes, unknown
 from xdsl.pattern_rewriter import GreedyRewritePatternApplier, PatternRewriteWalker
 
 import rocroller_dialect as rr
-from rocroller_dialect.core.datatypes import UI32, UI64, VOID
+from rocroller_dialect.core.datatypes import UI32, UI64
 from rocroller_dialect.core.semantics.scalar import compute
-from rocroller_dialect.graph.body import Body, Launch
-from rocroller_dialect.graph.expr import node, postorder
-from rocroller_dialect.graph.scopes import START
+from rocroller_dialect.graph.expr import postorder
+from rocroller_dialect.graph.lift import lift_launch
 from rocroller_dialect.ops import ExpressionOp
 from rocroller_dialect.ops.parsing import verify
 from rocroller_dialect.ops.places import place_of
-from rocroller_dialect.rewrites.engine.base import find_pass
 from rocroller_dialect.rewrites.engine.driver import RuleSet
 from rocroller_dialect.rewrites.engine.notation import x, y
 from rocroller_dialect.rewrites.engine.rule import Rule
@@ -170,7 +168,7 @@ def test_no_comment_is_lost_in_a_kernel(op):
 
 def test_rules_that_undo_each_other_or_grow_for_ever_still_end():
     a, b = unknown(UI32), unknown(UI32, 1)
-    (result,) = rewritten(RuleSet(Rule("there", x - y, -(y - x)), Rule("back", -(x - y), y - x)).settle, a - b)
+    (result,) = rewritten(RuleSet(Rule("there", x - y, -(y - x)), Rule("back", -(x - y), y - x)), a - b)
     assert len(postorder([result])) < 10
     (result,) = rewritten(RuleSet(Rule("grow", x - y, (x + 1) - (y + 1))), a - b)
     assert 10 < len(postorder([result])) < 100_000
@@ -185,15 +183,15 @@ def squared_often(value, times):
 
 def test_narrowing_reaches_the_bottom_of_a_deep_shared_expression():
     wide = unknown(UI64)
-    (result,) = rewritten(find_pass("convert-propagation")().rewrite, squared_often(wide, 2000).convert(UI32))
+    (result,) = after_passes(["convert-propagation"], squared_often(wide, 2000).convert(UI32))
     assert result is squared_often(wide.convert(UI32), 2000)
 
 
 def test_hoisting_takes_a_deep_shared_expression_whole():
-    deep, kernel = squared_often(argument("n", UI32), 2000), Launch("k", (64, 1, 1))
-    body = Body([node("define_tag", VOID, (deep + unknown(UI32),), (0, START))], kernel=kernel)
-    find_pass("launch-time-sub-expressions")().rewrite(body)
-    assert kernel.arguments == {"Add_0": deep}
+    deep = squared_often(argument("n", UI32), 2000)
+    module = module_of(deep + unknown(UI32), kernel=True)
+    rr.apply_transforms(module, ["launch-time-sub-expressions"])
+    assert lift_launch(module.body.block.first_op).arguments == {"Add_0": deep}
 
 
 def test_the_list_of_fast_arithmetic_is_open():
@@ -210,4 +208,4 @@ def test_wrong_names_are_refused_before_anything_changes():
         rr.apply_transforms(module, ["simplify", "combine-shift"])
     assert "mul" in operators(module)
     with pytest.raises(rr.Error, match="only run as a pass"):
-        rr.rewrite_pattern("make-scalar")
+        rr.rewrite_pattern("fast-arithmetic")

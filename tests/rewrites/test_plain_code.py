@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 from support.expressions import assert_refines
-from support.passes import rewritten, unknown
+from support.passes import after_passes, rewritten, unknown
 
 from rocroller_dialect.core.datatypes import (
     BF16,
@@ -31,7 +31,6 @@ from rocroller_dialect.graph.evaluate import evaluate
 from rocroller_dialect.graph.expr import concatenate, constant, number, postorder
 from rocroller_dialect.rewrites.lower_exponential import LOWER_EXPONENTIAL
 from rocroller_dialect.rewrites.simplify import SIMPLIFY
-from rocroller_dialect.rewrites.split_concatenate import SplitConcatenate
 
 SPECIAL = (0.0, -0.0, 1.0, -1.5, 1e-7, 3e4, math.inf, -math.inf, math.nan)
 
@@ -91,7 +90,7 @@ def test_concatenate_rejoin():
 def test_concatenate_split_constants(t):
     x, wide = unknown(UI64), constant(0xFEDCBA9801234567, UI64).reinterpret(t)
     before = concatenate([x, wide], BUFFER)
-    (after,) = rewritten(SplitConcatenate().rewrite, before)
+    (after,) = after_passes(["split-concatenate"], before)
     assert after.args == (x, constant(0x01234567, I32), constant(0xFEDCBA98, I32))
     assert_refines([before], [after])
 

@@ -4,37 +4,28 @@ import random
 
 import pytest
 from support.expressions import assert_refines, random_body
-from xdsl.dialects.builtin import ModuleOp
+from support.passes import after_passes
 
-from rocroller_dialect.graph.write import operations
-from rocroller_dialect.ops.parsing import verify
-from rocroller_dialect.rewrites.engine.base import GraphPass
+from rocroller_dialect.rewrites.engine.base import PatternPass
 from rocroller_dialect.rewrites.fast_arithmetic import get_transforms
 from rocroller_dialect.rewrites.passes import PASSES
 
-# These bodies hold their results in tags, and have no kernarg segment.
-_NOT_HERE = ("rr-data-flow-tag-propagation", "rr-replace-kernel-args")
-GRAPH_PASSES = {
-    name: factory()() for name, factory in PASSES.items() if name not in _NOT_HERE and issubclass(factory(), GraphPass)
-}
+PATTERN_PASSES = {name: factory()() for name, factory in PASSES.items() if issubclass(factory(), PatternPass)}
 
 
 def check(seed, passes):
     body = random_body(seed)
     before = [root.args[0] for root in body.roots]
-    for step in passes:
-        step.rewrite(body)
-    after = [root.args[0] for root in body.roots]
+    after = after_passes(passes, *before, kernel=body.kernel is not None)
     if after != before:
-        verify(ModuleOp(list(operations(body))))
         assert_refines(before, after, trials=8, context=f"seed {seed}, {[step.name for step in passes]}")
     return after != before
 
 
-@pytest.mark.parametrize("name", GRAPH_PASSES)
+@pytest.mark.parametrize("name", PATTERN_PASSES)
 def test_each_pass_keeps_the_meaning(name):
     for seed in range(400 if name == "rr-simplify" else 80):
-        check(seed, [GRAPH_PASSES[name]])
+        check(seed, [PATTERN_PASSES[name]])
 
 
 def test_the_list_of_fast_arithmetic_keeps_the_meaning():
@@ -42,5 +33,5 @@ def test_the_list_of_fast_arithmetic_keeps_the_meaning():
 
 
 def test_random_orders_keep_the_meaning():
-    passes = list(GRAPH_PASSES.values())
+    passes = list(PATTERN_PASSES.values())
     assert sum(check(seed, random.Random(seed).choices(passes, k=8)) for seed in range(2000, 2300)) > 240

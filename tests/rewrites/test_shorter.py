@@ -2,11 +2,10 @@
 
 import pytest
 from support.expressions import assert_refines
-from support.passes import rewritten, unknown
+from support.passes import after_passes, unknown
 
 from rocroller_dialect.core.datatypes import BUFFER, F32, I1, I32, SI8, SI32, SI64, UI8, UI16, UI32, UI64, pointer
 from rocroller_dialect.graph.expr import TRUE, constant, node, postorder, select
-from rocroller_dialect.rewrites.engine.base import find_pass
 
 x, y, z = (unknown(UI32, index) for index in range(3))
 signed, half, wide, other = unknown(SI32), unknown(UI16), unknown(UI64), unknown(UI64, 1)
@@ -84,7 +83,7 @@ PAIRS = {
 
 @pytest.mark.parametrize(("name", "before", "after"), [(name, *pair) for name in PAIRS for pair in PAIRS[name]])
 def test_it_becomes(name, before, after):
-    assert rewritten(find_pass(name)().rewrite, before) == [after]
+    assert after_passes([name], before) == [after]
     assert_refines([before], [after], trials=10)
 
 
@@ -99,6 +98,6 @@ def test_every_combine_can_be_lowered(source, into):
         for offset in (0, (room - width) // 2, room - width)
     }
     before = [node("bitfield_combine", into.type, (source, into), field) for field in sorted(fields)]
-    after = rewritten(find_pass("lower-bitfield-combine")().rewrite, *before)
+    after = after_passes(["lower-bitfield-combine"], *before)
     assert "bitfield_combine" not in {expr.op for expr in postorder(after)}
     assert_refines(before, after, trials=8)

@@ -1,16 +1,15 @@
 """Applies rules to a graph until none applies, bottom-up and with a bound on the steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from ...core.datatypes import Type
 from ...core.operators import OPERATORS
 from ...graph.body import Body
 from ...graph.expr import Expr, count_uses, fold
-from .matcher import Variant
+from .matcher import Uses, Variant
 from .rule import Rewrite, Rule
 
 _STEPS_PER_NODE = 200
-_MOST_SWEEPS = 4
 _COMMUTATIVE = frozenset(name for name, row in OPERATORS.items() if row.commutes) | {"eq", "ne"}
 
 
@@ -32,7 +31,7 @@ class RuleSet:
     def __add__(self, other: "RuleSet") -> "RuleSet":
         return RuleSet(self, other)
 
-    def step(self, expr: Expr, uses: dict[Expr, int]) -> Expr | None:
+    def step(self, expr: Expr, uses: Uses) -> Expr | None:
         """What the first rule that applies makes of one node."""
         if not expr.level and (folded := fold(expr)):
             return folded
@@ -47,47 +46,43 @@ class RuleSet:
         return None
 
     def __call__(self, body: Body) -> None:
-        Rewriter(self, body.outer)(body)
-
-    def settle(self, body: Body) -> None:
-        """Sweeps again while the body changes: what one sweep erases may leave another value with a single use."""
-        for _ in range(_MOST_SWEEPS):
-            roots = body.roots
-            self(body)
-            if body.roots == roots:
-                return
+        Rewriter(self)(body)
 
 
 class Rewriter:
-    """Remembers what each node became, so that many expressions can be rewritten in linear time."""
+    """Remembers what each node became, so that many expressions can be rewritten in linear time.
 
-    def __init__(self, rules: RuleSet, fixed: Iterable[Expr] = ()) -> None:
-        self._rules = rules
+    The nodes in `fixed` are left as they are.
+    """
+
+    def __init__(self, rules: RuleSet, fixed: Container[Expr] = ()) -> None:
+        self._rules, self._fixed = rules, fixed
         # What one node leaves is kept for the next: a rule at the root may have to travel down the whole graph.
         self._steps = 0
-        self._done: dict[Expr, Expr] = {expr: expr for expr in fixed}
-        self.uses: dict[Expr, int] = {}
+        self._done: dict[Expr, Expr] = {}
+        self.uses: Uses = {}
         self._commutative: dict[tuple[str, Expr, Expr], Expr] = {}
 
     def __call__(self, body: Body) -> None:
         """Rewrites a body. What an earlier call has settled costs nothing."""
         nodes = body.nodes()
         uses, images, done = count_uses(nodes), {}, self._done
-        # An enclosing block's node stays whatever becomes of its users here, so it never counts as used once.
-        self.uses = dict.fromkeys(body.outer, 2)
+        new_uses: dict[Expr, int] = {}
+        self.uses = new_uses
         for old in nodes:
             new = images[old] = done.get(old) or self.rewrite(old.with_args([done.get(arg, arg) for arg in old.args]))
             done[old] = new
-            self.uses[new] = self.uses.get(new, 0) + uses.get(old, 0)
+            new_uses[new] = new_uses.get(new, 0) + uses.get(old, 0)
         body.replace(images)
 
-    def rewrite(self, root: Expr) -> Expr:
-        done = self._done
-        if root in done:
-            return done[root]
+    def rewrite(self, root: Expr, reach: int = 1) -> Expr:
+        """`reach` is the number of nodes whose steps this may take."""
+        done, fixed = self._done, self._fixed
+        if root in done or root in fixed:
+            return done.get(root, root)
         # A node waits here while its replacement is rewritten. Meeting it again means that rules form a cycle.
         waiting: dict[Expr, Expr] = {}
-        stack, steps = [root], self._steps + _STEPS_PER_NODE
+        stack, steps = [root], self._steps + _STEPS_PER_NODE * reach
         while stack:
             expr = stack[-1]
             if expr in done:
@@ -95,7 +90,7 @@ class Rewriter:
             elif expr in waiting:
                 replacement = waiting.pop(expr)
                 done[expr] = done.get(replacement, replacement)
-            elif missing := [arg for arg in expr.args if arg not in done and arg not in waiting]:
+            elif missing := [arg for arg in expr.args if arg not in done and arg not in waiting and arg not in fixed]:
                 stack += reversed(missing)
                 steps += 2 * len(missing) * (not waiting)
             else:
@@ -104,15 +99,15 @@ class Rewriter:
                     new = self._rules.step(expr, self.uses) if steps > 0 else None
                     steps -= new is not None
                 if new is None:
-                    done[expr] = self._first_spelling(expr)
+                    done[expr] = self.first_spelling(expr)
                 else:
                     waiting[expr] = new
-                    if new not in waiting:
+                    if new not in waiting and new not in fixed:
                         stack.append(new)
         self._steps = steps
         return done[root]
 
-    def _first_spelling(self, expr: Expr) -> Expr:
+    def first_spelling(self, expr: Expr) -> Expr:
         """`b + a` is the `a + b` that was met before."""
         op = expr.attrs[0] if expr.op == "cmp" else expr.op
         if op not in _COMMUTATIVE:

@@ -1,7 +1,7 @@
 """The Python function that finds a rule's pattern in a graph, and builds its replacement."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ...core.datatypes import Type
 from ...graph.expr import Expr, constant, node
@@ -10,7 +10,14 @@ from .notation import ANY, Number, Term, Twin, TypeTerm, TypeVariable
 if TYPE_CHECKING:
     from .rule import Rule
 
-Matcher = Callable[[Expr, Mapping[Expr, int]], Expr | None]
+
+class Uses(Protocol):
+    """How many users each node has."""
+
+    def get(self, expr: Expr, default: int, /) -> int: ...
+
+
+Matcher = Callable[[Expr, Uses], Expr | None]
 """Takes a node and the use counts. Gives the replacement, if the rule applies."""
 
 _TRIES_BEFORE_WRITING = 50
@@ -58,7 +65,7 @@ class Variant:
                 return False
         return len(operands) == len(self._operands)
 
-    def _first_tries(self, expr: Expr, uses: Mapping[Expr, int]) -> Expr | None:
+    def _first_tries(self, expr: Expr, uses: Uses) -> Expr | None:
         self._tries += 1
         if self._tries < _TRIES_BEFORE_WRITING and not self._has_outline(self.rule.before, expr):
             return None

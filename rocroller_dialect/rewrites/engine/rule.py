@@ -8,7 +8,7 @@ from typing import Any
 from ...core.datatypes import Type
 from ...core.operators import OPERATORS
 from ...graph.expr import Expr
-from .matcher import Variant
+from .matcher import Uses, Variant
 from .notation import Number, Operand, T, Term, Twin, TypeTerm, TypeVariable, typed
 
 
@@ -62,7 +62,7 @@ class Rewrite:
     def matchers(self, t: Type, operands: tuple[str, ...]) -> list["Rewrite"]:
         return [self]
 
-    def match(self, expr: Expr, uses: Mapping[Expr, int]) -> Expr | None:
+    def match(self, expr: Expr, uses: Uses) -> Expr | None:
         return self.function(expr)
 
 

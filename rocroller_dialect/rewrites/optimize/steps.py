@@ -17,7 +17,7 @@ from ...graph.expr import constant, definition
 from ...graph.lift import kernels, lift_kernel
 from ...graph.write import write_kernel
 from ..combine_shifts import COMBINE_SHIFTS
-from ..data_flow_tag_propagation import propagate_tags
+from ..data_flow_tag_propagation import without_tags
 from ..engine.driver import Rewriter, RuleSet
 from ..fast_multiplication import MUL_POWER_OF_TWO
 from ..fuse_associative import FUSE_ASSOCIATIVE
@@ -44,8 +44,6 @@ IN_WORDS = RuleSet(TIDY, AFTER_REGROUPING, SPLIT)
 def resolve(body: Body, target: Target) -> None:
     """Replaces the leaves that stand for something else, and refuses those that have no value."""
     nodes = body.nodes()
-    if any(expr.op in ("dataflow_tag", "define_tag") for expr in nodes):
-        propagate_tags(body)
     for expr in nodes:
         if expr.op == "positional_arg":
             raise Error("rrexpr.positional_arg has no value; run rr-positional-argument-propagation", body.place(expr))
@@ -112,6 +110,6 @@ class Optimize(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = find_target(self.target)
         for kernel in list(kernels(op)):
-            body = lift_kernel(kernel)
+            body = lift_kernel(without_tags(kernel))
             optimize(body, target, self.hoist)
             write_kernel(body, kernel)

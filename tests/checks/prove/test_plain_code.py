@@ -4,7 +4,8 @@ import pytest
 
 import rocroller_dialect as rr
 from rocroller_dialect.amdgpu.lower import float_functions
-from rocroller_dialect.graph.write import transform
+from rocroller_dialect.graph.lift import Lifter, find_function
+from rocroller_dialect.graph.write import write_block
 from rocroller_dialect.rewrites.engine.driver import RuleSet
 from rocroller_dialect.rewrites.engine.rule import Rewrite
 from rocroller_dialect.rewrites.optimize import canonical, ranges
@@ -20,7 +21,10 @@ REWRITES = {
 def compare(name, parameters, t, *lines):
     before = rr.parse(f"func.func @f({parameters}) -> {t} {{\n" + "\n".join(lines) + f"\nfunc.return %r : {t}\n}}")
     after = before.clone()
-    transform(after, RuleSet(REWRITES[name]))
+    block = find_function(after, "f")
+    body = Lifter().block(block)
+    RuleSet(REWRITES[name])(body)
+    write_block(body, block)
     assert str(rr.parse(str(after))) != str(before)
     (comparison,) = rr.check_equivalence(before, after)
     return comparison
