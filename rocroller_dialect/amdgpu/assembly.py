@@ -15,7 +15,7 @@ from .arguments import FIRST_PRELOADED_SGPR, preload_loads
 from .isa.opcodes import Unit
 from .isa.syntax import format_issue
 from .legalize.operands import is_wide_shift
-from .machine import SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
+from .machine import KERNARG_ALIGNMENT, SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
 
 _Line = str | tuple[str, Place | None]
 
@@ -84,12 +84,17 @@ def register_count(kernel: MachineKernel, file: File) -> int:
 
 
 def _check_names(kernels: Sequence[MachineKernel]) -> None:
-    names = {kernel.name for kernel in kernels}
+    names = {kernel.name: kernel for kernel in reversed(kernels)}
     for kernel in kernels:
         name = kernel.name
-        if not name or not name.isprintable() or '"' in name or "\\" in name or name.startswith("."):
-            problem = "it must be printable, have no quote or backslash, and not start with a dot"
+        # The linker takes what follows an `@` for a version.
+        if not name.isprintable() or not re.fullmatch(r'[^."\\@][^"\\@]*', name):
+            problem = "it must be printable, have no quote, backslash or @, and not start with a dot"
             raise Error(f"{name!r} cannot name a symbol of a code object: {problem}", kernel.place)
+        if names[name] is not kernel:
+            raise Error(f"one code object cannot hold two kernels that are both named '{name}'", kernel.place)
+        if unfit := [slot.name for slot in kernel.slots if "\0" in slot.name]:
+            raise Error(f"{unfit[0]!r} cannot name an argument in a code object: it holds a NUL", kernel.place)
         if f"{name}.kd" in names:
             raise Error(f"'{name}.kd' names both a kernel and the descriptor of '{name}'", kernel.place)
 
@@ -160,7 +165,7 @@ def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     fields = {
         "symbol": _yaml_string(f"{kernel.name}.kd"),
         "kernarg_segment_size": kernel.kernarg_size,
-        "kernarg_segment_align": 16,
+        "kernarg_segment_align": KERNARG_ALIGNMENT,
         "group_segment_fixed_size": 0,
         "private_segment_fixed_size": 0,
         "wavefront_size": target.wave_size,

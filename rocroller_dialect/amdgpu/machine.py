@@ -55,6 +55,7 @@ _FIRST_LOCATIONS = {SGPR: 0, VGPR: FIRST_VGPR, AGPR: 2 * FIRST_VGPR}
 
 KERNARG_ALIAS = -1
 """The alias class of the kernarg segment, which nothing writes."""
+KERNARG_ALIGNMENT = 16
 
 TUPLE, KERNARG, LIVE_IN, LIVE_OUT = (OPCODES[name] for name in ("tuple", "kernarg", "live_in", "live_out"))
 LOOP, REPEAT, IF, ELSE, END_IF, LABEL = (OPCODES[name] for name in ("loop", "repeat", "if", "else", "end_if", "label"))
@@ -223,6 +224,8 @@ class Surroundings(NamedTuple):
     kernarg_pointer: int | None
     """The first of the two SGPRs that point to its arguments."""
     kernarg_offset: int
+    keeps_vcc: bool = False
+    """Whether some of `vcc` is an input."""
 
 
 class Slot(NamedTuple):

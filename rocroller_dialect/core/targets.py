@@ -41,6 +41,12 @@ class Feature(StrEnum):
     """
     NARROWING_READS_ONLY_VGPRS = auto()
     """A conversion to a float of 8 or 4 bits takes no SGPR and no constant (AMD's CDNA 4 guide)."""
+    NARROWING_WAIT_STATE = auto()
+    """After such a conversion, its register may not be written at once (AMD's CDNA 3 and 4 guides)."""
+    MFMA_FORWARDS_ONLY_TO_ITSELF = auto()
+    """A result is the next MFMA's C with no wait only if both are one instruction (LLVM, pull request 218363)."""
+    SCALAR_LOADS_REPLAY_IN_PARTS = auto()
+    """A scalar load may be replayed after some of its words have landed (AMD's CDNA 3 and 4 guides, 8.2.1.1)."""
     SCALAR_FLOAT = auto()
     SCALAR_64_BIT_ARITHMETIC = auto()
     SCALAR_SUBWORD_LOADS = auto()
@@ -190,6 +196,8 @@ _CDNA = frozenset(
         Feature.KERNARG_PRELOAD,
         Feature.ACCUMULATOR_REGISTERS,
         Feature.XNACK_REPLAY,
+        Feature.SCALAR_LOADS_REPLAY_IN_PARTS,
+        Feature.MFMA_FORWARDS_ONLY_TO_ITSELF,
         Feature.PACKED_F32,
         Feature.MFMA,
         Feature.F64_ATOMICS,
@@ -233,6 +241,7 @@ _GFX942 = replace(
     features=_CDNA
     | {
         Feature.MOVE_B64,
+        Feature.NARROWING_WAIT_STATE,
         Feature.LSHL_ADD_U64,
         Feature.FMA_WITH_LITERAL,
         Feature.FP8_CONVERTS,

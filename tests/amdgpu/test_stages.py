@@ -190,10 +190,48 @@ def test_names_and_comments_stay_text(text, tmp_path):
     assert (entry[".name"], entry[".symbol"], entry[".args"][0][".name"]) == (name, f"{name}.kd", text)
 
 
-@pytest.mark.parametrize("names", [['a"b'], ["a\nb"], [".text"], ["k", "k.kd"]])
+@pytest.mark.parametrize("names", [['a"b'], ["a\nb"], [".text"], ["k", "k.kd"], ["a@b"], ["k", "k"]])
 def test_names_that_no_symbol_can_have_are_refused(names):
     with pytest.raises(Error, match="name"):
         print_module([MachineKernel(name, TARGETS["gfx942"], (1, 1, 1)) for name in names])
+
+
+def test_an_argument_with_a_nul_in_its_name_is_refused():
+    with pytest.raises(Error, match="NUL"):
+        finished(start("gfx942", argument="a\0b")[0])
+
+
+def wait_states_between(assembly, mnemonic):
+    """Between the only two instructions whose names begin so."""
+    _, between, _ = re.split(rf"\t{mnemonic}.*\n", assembly)
+    return sum(int(line.split()[1]) + 1 if "s_nop" in line else 1 for line in between.splitlines())
+
+
+@pytest.mark.parametrize(("second", "needed"), [("16x16x16_f16", 0), ("16x16x16_bf16", 5)])
+def test_only_a_chain_of_one_mfma_needs_no_wait_states(second, needed):
+    kernel, pointer, offset = start("gfx942")
+    a = kernel.emit("global_load_dwordx2", offset, pointer)
+    total = kernel.emit(f"v_mfma_f32_{second}", a, a, kernel.emit("v_mfma_f32_16x16x16_f16", a, a, 0))
+    kernel.emit_all("global_store_dwordx4", offset, total, pointer)
+    assert wait_states_between(finished(kernel), "v_mfma") == needed
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx950"])
+def test_a_narrowings_register_is_not_written_at_once(target):
+    kernel, pointer, offset = start(target)
+    low = kernel.emit("v_cvt_pk_fp8_f32", offset, offset, old=0)
+    both = kernel.emit("v_cvt_pk_fp8_f32", offset, offset, old=low, op_sel=(0, 0, 1))
+    kernel.emit_all("global_store_dword", offset, both, pointer)
+    assert wait_states_between(finished(kernel), "v_cvt_pk_fp8") == 1
+
+
+def test_a_scalar_load_of_several_words_keeps_its_base():
+    kernel, pointer, offset = start("gfx942")
+    words = kernel.emit("s_load_dwordx4", pointer, None, offset=8)
+    kernel.instructions.append(kernel.instructions[-1].derive("live_out", [], words, offset))
+    finish(kernel)
+    [load] = [i for i in kernel.instructions if i.opcode.mnemonic == "s_load_dwordx4"]
+    assert set(load.results[0].locations()).isdisjoint(load.operands[0].locations())
 
 
 def test_each_line_knows_its_source():

@@ -7,10 +7,10 @@ Some lives are made longer than the values need, where reusing the register at o
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ...core.targets import Feature
+from ...core.targets import Feature, Target
 from ..finish.hazards import late_read
 from ..isa.opcodes import Trait, Unit
-from ..machine import LIVE_IN, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register
+from ..machine import KERNARG_ALIAS, KERNARG_ALIGNMENT, LIVE_IN, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register
 
 _LONGEST_RUN = 16
 """Longer runs of loads are left to be broken by a wait state."""
@@ -66,6 +66,16 @@ def is_special(register: Register) -> bool:
     return number is not None and number >= VCC and register.file is SGPR
 
 
+def _may_land_in_parts(load: Instruction, target: Target) -> bool:
+    """Whether a scalar load could cross a page, and so be replayed after it has begun to write."""
+    if load.opcode.unit is not Unit.SMEM or not target.has(Feature.SCALAR_LOADS_REPLAY_IN_PARTS):
+        return False
+    size = 4 * load.results[0].width
+    if load.alias == KERNARG_ALIAS and size <= KERNARG_ALIGNMENT:
+        return load.number("offset") % size != 0
+    return size > 4
+
+
 class Lifetimes:
     def __init__(self, kernel: MachineKernel, avoid_waits: bool) -> None:
         self.starts: dict[Register, int] = {}
@@ -85,7 +95,7 @@ class Lifetimes:
                 old = instruction.operands[-1]
                 assert isinstance(old, Register)
                 self.in_place.append((instruction.results[0], old))
-            if instruction.opcode.has(Trait.EARLY_WRITE):
+            if instruction.opcode.has(Trait.EARLY_WRITE) or _may_land_in_parts(instruction, kernel.target):
                 self._keep_apart(instruction, index)
             if instruction.opcode is LIVE_IN and kernel.surroundings is not None:
                 self.keep(instruction.results[0], 2 * len(instructions))

@@ -40,6 +40,8 @@ def read_distance(writer: Instruction, reader: Instruction, index: int, target: 
         return _result_distance(writer, second.unit, target)
     if first.has(Trait.DOT):
         return 0 if first is second and index == 2 else states.dot_product
+    if index == len(second.operands) and _blocks_next_write(writer, target):
+        return 1
     if second.unit is not Unit.VALU or first.unit is Unit.PSEUDO:
         return 0
     if reader.is_dpp or (second.mfma and first.unit is Unit.VALU):
@@ -59,7 +61,13 @@ def _write_distance(writer: Instruction, overwriter: Instruction, target: Target
         return 0 if overwriter.opcode.mfma else _result_distance(writer, Unit.VALU, target)
     if writer.opcode.has(Trait.DOT):
         return 0 if writer.opcode is overwriter.opcode else target.wait_states.dot_product
+    if _blocks_next_write(writer, target):
+        return 1
     return target.wait_states.forwarding if overwriter.opcode.unit is Unit.VALU and _is_shifted(writer) else 0
+
+
+def _blocks_next_write(writer: Instruction, target: Target) -> bool:
+    return writer.opcode.has(Trait.NARROWS) and target.has(Feature.NARROWING_WAIT_STATE)
 
 
 def late_read(instruction: Instruction, target: Target) -> tuple[Register, int] | None:
@@ -117,7 +125,9 @@ def _accumulator_distance(first: Instruction, second: Instruction, target: Targe
     result, accumulator = first.results[0], second.operands[2]
     assert isinstance(accumulator, Register)
     is_allocated = result.number is not None and accumulator.whole.number is not None
-    if result.locations() == accumulator.locations() if is_allocated else result.width == accumulator.width:
+    is_whole = result.locations() == accumulator.locations() if is_allocated else result.width == accumulator.width
+    is_same_instruction = first.opcode is second.opcode and first.modifiers == second.modifiers
+    if is_whole and (is_same_instruction or not target.has(Feature.MFMA_FORWARDS_ONLY_TO_ITSELF)):
         return 0
     passes = _passes(first, target)
     if _is_double(first):
