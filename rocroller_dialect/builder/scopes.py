@@ -11,6 +11,7 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 
 from ..core.datatypes import VOID, Type
 from ..core.errors import Error
+from ..core.operators import LARGEST_GRID
 from ..graph import body
 from ..graph.expr import Expr, node
 from ..graph.scopes import START, TOP, Anchor
@@ -89,7 +90,7 @@ class Kernel(_Scope):
         self._limit = None if max_workgroups is None else _triple(max_workgroups, "max_workgroups")
         self._grid: list[Value] = []
         self.workitem_id = self._ids("workitem_id", self._size)
-        self.workgroup_id = self._ids("workgroup_id", self._limit or (body.LARGEST_GRID,) * 3)
+        self.workgroup_id = self._ids("workgroup_id", self._limit or (LARGEST_GRID,) * 3)
         self.module()
 
     def workgroups(self, x: Operand, y: Operand = 1, z: Operand = 1) -> None:

@@ -36,6 +36,8 @@ class Effect(Flag):
     MEMORY = READS | WRITES
 
 
+LARGEST_GRID = 2**31 - 1
+LARGEST_WORKGROUP = 1024
 MOST_LDS_BYTES = 160 * 1024
 """On any target."""
 

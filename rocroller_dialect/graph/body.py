@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.errors import Place
+from ..core.operators import LARGEST_GRID as LARGEST_GRID
+from ..core.operators import LARGEST_WORKGROUP as LARGEST_WORKGROUP
 from ..core.targets import kernarg_segment_size
 from .control import Control
 from .expr import Expr, flatten, node, postorder, unflatten
 from .nodes import ForeignValue
-
-LARGEST_GRID = 2**31 - 1
-LARGEST_WORKGROUP = 1024
 
 
 class Note(NamedTuple):

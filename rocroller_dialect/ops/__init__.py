@@ -1,81 +1,178 @@
-"""The `rrexpr` dialect. `operators.py` has the table that these classes are made from."""
+"""The `rrexpr` dialect: its operations, its pointer type, and the signed and unsigned types that xDSL does not name."""
 
 from xdsl.dialect_interfaces.constant_materialization import ConstantMaterializationInterface
 from xdsl.ir import Attribute, Dialect, Operation
 
-from .base import OPERATIONS, ConcatenateOp, ConstantOp, ExpressionOp, define
+from ..core.datatypes import INTEGERS
+from .arithmetic import (
+    AbsOp,
+    AddOp,
+    AddShlOp,
+    AndOp,
+    AshrOp,
+    AssumeOp,
+    CmpOp,
+    DivOp,
+    LshrOp,
+    MaxOp,
+    MinOp,
+    MulAddOp,
+    MulHiOp,
+    MulOp,
+    NegOp,
+    NotOp,
+    OrOp,
+    RemOp,
+    SelectOp,
+    ShlAddOp,
+    ShlOp,
+    SubOp,
+    XorOp,
+)
+from .base import OPERATIONS, ExpressionOp
 from .control import ForOp, YieldOp
+from .conversions import (
+    BitfieldCombineOp,
+    BitfieldExtractOp,
+    ConcatenateOp,
+    ConvertOp,
+    ElementOp,
+    ReinterpretOp,
+    SrConvertOp,
+)
+from .functions import (
+    BitWidthOp,
+    Exp2Op,
+    ExpOp,
+    Log2Op,
+    MagicMultipleOp,
+    MagicShiftAndSignOp,
+    MagicShiftsOp,
+    RandomNumberOp,
+    RcpOp,
+    RsqrtOp,
+    SqrtOp,
+    TruncOp,
+)
 from .kernel import KernelOp
-from .types import PointerType, constant_value, from_xdsl
+from .leaves import (
+    CommandArgOp,
+    ConstantOp,
+    DataflowTagOp,
+    DefineArgOp,
+    DefineTagOp,
+    KernelArgOp,
+    LoadKernargOp,
+    PositionalArgOp,
+    RegisterOp,
+    WorkgroupIdOp,
+    WorkgroupsOp,
+    WorkitemIdOp,
+)
+from .memory import AllocLdsOp, AtomicOp, BarrierOp, CompareAndSwapOp, LoadOp, StoreOp
+from .shapes import BinaryOperation, ShiftOperation, UnaryOperation
+from .types import PointerType, constant_value, from_xdsl, to_xdsl
+from .waves import (
+    LaneIdOp,
+    MatrixMultiplyOp,
+    ScaledMatrixMultiplyOp,
+    ShuffleOp,
+    ToScalarOp,
+    WaveReduceOp,
+    WaveSizeOp,
+    WorkgroupReduceOp,
+)
 
-__all__ = ["OPERATIONS", "RREXPR", "ConcatenateOp", "ConstantOp", "ExpressionOp", "KernelOp", "PointerType"]
+__all__ = [
+    "OPERATIONS",
+    "RREXPR",
+    "AbsOp",
+    "AddOp",
+    "AddShlOp",
+    "AllocLdsOp",
+    "AndOp",
+    "AshrOp",
+    "AssumeOp",
+    "AtomicOp",
+    "BarrierOp",
+    "BinaryOperation",
+    "BitWidthOp",
+    "BitfieldCombineOp",
+    "BitfieldExtractOp",
+    "CmpOp",
+    "CommandArgOp",
+    "CompareAndSwapOp",
+    "ConcatenateOp",
+    "ConstantOp",
+    "ConvertOp",
+    "DataflowTagOp",
+    "DefineArgOp",
+    "DefineTagOp",
+    "DivOp",
+    "ElementOp",
+    "Exp2Op",
+    "ExpOp",
+    "ExpressionOp",
+    "ForOp",
+    "KernelArgOp",
+    "KernelOp",
+    "LaneIdOp",
+    "LoadKernargOp",
+    "LoadOp",
+    "Log2Op",
+    "LshrOp",
+    "MagicMultipleOp",
+    "MagicShiftAndSignOp",
+    "MagicShiftsOp",
+    "MatrixMultiplyOp",
+    "MaxOp",
+    "MinOp",
+    "MulAddOp",
+    "MulHiOp",
+    "MulOp",
+    "NegOp",
+    "NotOp",
+    "OrOp",
+    "PointerType",
+    "PositionalArgOp",
+    "RandomNumberOp",
+    "RcpOp",
+    "RegisterOp",
+    "ReinterpretOp",
+    "RemOp",
+    "RsqrtOp",
+    "ScaledMatrixMultiplyOp",
+    "SelectOp",
+    "ShiftOperation",
+    "ShlAddOp",
+    "ShlOp",
+    "ShuffleOp",
+    "SqrtOp",
+    "SrConvertOp",
+    "StoreOp",
+    "SubOp",
+    "ToScalarOp",
+    "TruncOp",
+    "UnaryOperation",
+    "WaveReduceOp",
+    "WaveSizeOp",
+    "WorkgroupIdOp",
+    "WorkgroupReduceOp",
+    "WorkgroupsOp",
+    "WorkitemIdOp",
+    "XorOp",
+    "YieldOp",
+    "si8",
+    "si16",
+    "si32",
+    "si64",
+    "ui8",
+    "ui16",
+    "ui32",
+    "ui64",
+]
 
-CommandArgOp = define("command_arg")
-KernelArgOp = define("kernel_arg")
-LoadKernargOp = define("load_kernarg")
-WorkitemIdOp = define("workitem_id")
-WorkgroupIdOp = define("workgroup_id")
-LaneIdOp = define("lane_id")
-WaveSizeOp = define("wave_size")
-RegisterOp = define("register")
-PositionalArgOp = define("positional_arg")
-DataflowTagOp = define("dataflow_tag")
-DefineTagOp = define("define_tag")
-DefineArgOp = define("define_arg")
-WorkgroupsOp = define("workgroups")
-AddOp = define("add")
-SubOp = define("sub")
-MulOp = define("mul")
-MulHiOp = define("mul_hi")
-DivOp = define("div")
-RemOp = define("rem")
-MinOp = define("min")
-MaxOp = define("max")
-NegOp = define("neg")
-AbsOp = define("abs")
-TruncOp = define("trunc")
-MulAddOp = define("mul_add")
-AddShlOp = define("add_shl")
-ShlAddOp = define("shl_add")
-AndOp = define("and")
-OrOp = define("or")
-XorOp = define("xor")
-NotOp = define("not")
-ShlOp = define("shl")
-LshrOp = define("lshr")
-AshrOp = define("ashr")
-CmpOp = define("cmp")
-SelectOp = define("select")
-AssumeOp = define("assume")
-ConvertOp = define("convert")
-ReinterpretOp = define("reinterpret")
-SrConvertOp = define("sr_convert")
-BitfieldExtractOp = define("bitfield_extract")
-BitfieldCombineOp = define("bitfield_combine")
-ElementOp = define("element")
-ExpOp = define("exp")
-Exp2Op = define("exp2")
-Log2Op = define("log2")
-SqrtOp = define("sqrt")
-RsqrtOp = define("rsqrt")
-RcpOp = define("rcp")
-BitWidthOp = define("bit_width")
-MagicMultipleOp = define("magic_multiple")
-MagicShiftsOp = define("magic_shifts")
-MagicShiftAndSignOp = define("magic_shift_and_sign")
-RandomNumberOp = define("random_number")
-ToScalarOp = define("to_scalar")
-ShuffleOp = define("shuffle")
-WaveReduceOp = define("wave_reduce")
-MatrixMultiplyOp = define("matrix_multiply")
-ScaledMatrixMultiplyOp = define("scaled_matrix_multiply")
-LoadOp = define("load")
-StoreOp = define("store")
-AtomicOp = define("atomic")
-CompareAndSwapOp = define("compare_and_swap")
-AllocLdsOp = define("alloc_lds")
-BarrierOp = define("barrier")
-WorkgroupReduceOp = define("workgroup_reduce")
+si8, ui8, si16, ui16, si32, ui32, si64, ui64 = map(to_xdsl, INTEGERS)
 
 
 class _Materializer(ConstantMaterializationInterface):

@@ -1,6 +1,7 @@
 """The attributes of operations: each kind as text, as an xDSL attribute, and as a Python value."""
 
 import math
+import numbers
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from xdsl.dialects.builtin import (
     UnitAttr,
 )
 from xdsl.ir import Attribute
+from xdsl.irdl import base
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.mlir_lexer import MLIRTokenKind
@@ -22,12 +24,15 @@ from ..core.datatypes import I1, Type
 from ..core.errors import suggest
 from ..core.operators import Field
 from ..core.semantics import floats
-from .internals import peek, take
+from .internals import peek
 
 # Wide enough for the bounds of both si64 and ui64.
 _WIDE = IntegerType(128, Signedness.SIGNED)
 _LIMIT = 1 << 64
 _LENGTHS = {"range": 2, "shape": 3}
+
+TEXT = base(StringAttr) | base(BytesAttr)
+"""The constraint on text, which `text_of` reads."""
 
 
 class InvalidField(ValueError):
@@ -36,10 +41,10 @@ class InvalidField(ValueError):
 
 def parse_integers(parser: Parser, length: int) -> tuple[int, ...]:
     start = parser.pos
-    numbers = parser.parse_comma_separated_list(Parser.Delimiter.SQUARE, lambda: parser.parse_integer(False))
-    if len(numbers) != length or any(abs(number) > _LIMIT for number in numbers):
+    integers = parser.parse_comma_separated_list(Parser.Delimiter.SQUARE, lambda: parser.parse_integer(False))
+    if len(integers) != length or any(abs(number) > _LIMIT for number in integers):
         parser.raise_error(f"expected {length} integers of at most 64 bits", start)
-    return tuple(numbers)
+    return tuple(integers)
 
 
 def parse_field(parser: Parser, name: str, field: Field) -> Any:
@@ -108,23 +113,30 @@ def from_attribute(name: str, field: Field, attribute: Attribute | None) -> Any:
     if text is not None and (field.kind == "text" or text in field.choices):
         return text
     if isinstance(attribute, ArrayAttr):
-        numbers = tuple(number.value.data for number in attribute if isinstance(number, IntegerAttr))
-        if len(numbers) == len(attribute) == _LENGTHS.get(field.kind):
-            return numbers
+        integers = tuple(number.value.data for number in attribute if isinstance(number, IntegerAttr))
+        if len(integers) == len(attribute) == _LENGTHS.get(field.kind):
+            return integers
     raise InvalidField(f"needs a valid '{name}'")
 
 
 Literal = bool | int | float | str
-"""A constant as written: a string holds hexadecimal digits, which are bits."""
+"""A constant as written: a string holds `-0` or hexadecimal digits, whose meaning depends on the type."""
 
 
 def parse_literal(parser: Parser) -> Literal | list[Literal]:
     def one() -> Literal:
+        if (truth := parser.parse_optional_boolean()) is not None:
+            return truth
+        sign = "-" if parser.parse_optional_punctuation("-") else ""
         token = peek(parser)
-        if token.kind is MLIRTokenKind.INTEGER_LIT and token.text.startswith("0x"):
-            return take(parser).text
-        truth = parser.parse_optional_boolean()
-        return parser.parse_number() if truth is None else truth
+        if token.kind not in (MLIRTokenKind.INTEGER_LIT, MLIRTokenKind.FLOAT_LIT):
+            parser.raise_error("integer or float literal expected")
+        number = parser.parse_number()
+        if token.text.startswith("0x"):
+            return sign + token.text
+        if sign and isinstance(number, int) and number == 0:
+            return "-0"
+        return -number if sign else number
 
     elements = parser.parse_optional_comma_separated_list(Parser.Delimiter.SQUARE, one)
     return one() if elements is None else elements
@@ -137,6 +149,12 @@ def literal_value(literal: Literal | list[Literal], t: Type) -> int:
         return t.join([literal_value(element, t.inner) for element in literal])
     if t.is_vector:
         return t.join([literal_value(literal, t.inner)] * t.count)
+    if literal == "-0":
+        return literal_value(-0.0 if t.is_float else 0, t)
+    if isinstance(literal, str) and literal.startswith("-"):
+        if t.is_float:
+            raise InvalidField(f"hexadecimal digits are the bits of {t}, and cannot have a sign")
+        return literal_value(int(literal, 16), t)
     if isinstance(literal, str):
         if int(literal, 16) <= t.mask:
             return t.wrap(int(literal, 16))
@@ -149,6 +167,19 @@ def literal_value(literal: Literal | list[Literal], t: Type) -> int:
     elif isinstance(literal, int) and (t.signed.min if t.name[0] == "i" else t.min) <= literal <= t.max:
         return t.wrap(literal)
     raise InvalidField(f"{str(literal).lower()} is not a value of {t}")
+
+
+def python_value(given: Any, t: Type) -> int:
+    """A number of Python's or of NumPy's, or a sequence of them, as a value of the type."""
+
+    def literal(number: Any) -> Literal:
+        if not isinstance(number, numbers.Real):
+            raise InvalidField(f"{number!r} is not a number")
+        if isinstance(number, numbers.Integral) and not isinstance(number, bool):
+            return int(number)
+        return number if isinstance(number, bool) else float(number)
+
+    return literal_value(list(map(literal, given)) if isinstance(given, list | tuple) else literal(given), t)
 
 
 def literal_text(value: int, t: Type) -> str:

@@ -1,35 +1,31 @@
-"""What every `rrexpr` operation but the kernel does: parse, print, verify and fold, by its row of the table."""
+"""What every operation of the table does: it parses, prints and verifies by its operator's row."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import Attribute, Operation, OpTraits, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.irdl import IRDLOperation, irdl_op_definition, traits_def
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
-from xdsl.traits import (
-    Commutative,
-    ConstantLike,
-    HasCanonicalizationPatternsTrait,
-    HasFolder,
-    MemoryReadEffect,
-    MemoryWriteEffect,
-    OpTrait,
-    Pure,
-)
 from xdsl.utils.exceptions import VerifyException
 
 from ..core.datatypes import LONGEST_VECTOR, SCALARS, VOID, Type
 from ..core.errors import Error, suggest
-from ..core.operators import FIELDS, FOLDABLE, OPERATORS, Effect, Operator, complaint
-from ..core.semantics.scalar import compute
+from ..core.operators import FIELDS, OPERATORS, Operator, complaint
 from . import attributes as fields
+from .internals import peek, take
 from .places import place_of
 from .syntax import OPTIONAL_KEYWORDS, Form, form_of
-from .types import constant_attribute, constant_value, from_xdsl, to_xdsl
+from .traits import traits_of
+from .types import AnyType, from_xdsl, our_type, to_xdsl
 
-if TYPE_CHECKING:
-    from xdsl.pattern_rewriter import RewritePattern
+Input: TypeAlias = SSAValue | Operation
+"""What a constructor takes as an operand: a value, or an operation that has one result."""
+
+
+def type_of(operand: Input) -> Attribute:
+    return SSAValue.get(operand).type
 
 
 class InvalidOperation(Error, VerifyException):
@@ -47,10 +43,10 @@ _SIGN_HINTS = {f"i{bits}": f"; use si{bits} or ui{bits}" for bits in (8, 16, 64)
 
 
 def parse_type(parser: Parser) -> Type:
-    if t := SCALARS.get(parser._current_token.text):
-        parser._consume_token()
+    if t := SCALARS.get(peek(parser).text):
+        take(parser)
         return t
-    start, word = parser.pos, parser._current_token.text
+    start, word = parser.pos, peek(parser).text
     attribute = parser.parse_optional_type()
     if attribute is None:
         parser.raise_error(f"expected a type{suggest(word, SCALARS)}", start)
@@ -60,7 +56,7 @@ def parse_type(parser: Parser) -> Type:
     parser.raise_error(f"{attribute} is not an rrexpr type{hint}", start)
 
 
-def _parse_attributes(parser: Parser) -> dict[str, Attribute]:
+def parse_attributes(parser: Parser) -> dict[str, Attribute]:
     attributes = parser.parse_optional_attr_dict()
     if (comment := fields.text_of(attributes.get("comment"))) is not None:
         attributes["comment"] = StringAttr(comment)
@@ -68,22 +64,33 @@ def _parse_attributes(parser: Parser) -> dict[str, Attribute]:
     return attributes
 
 
-class ExpressionOp(Operation):
-    """An operation of the table. Build one with `of`."""
+def _properties(values: Iterable[tuple[str, Any]]) -> dict[str, Attribute]:
+    """The attributes of these fields, but for those that are left at their defaults."""
+    return {
+        name: fields.to_attribute(FIELDS[name].kind, value)
+        for name, value in values
+        if not (FIELDS[name].optional and value == FIELDS[name].default)
+    }
+
+
+class ExpressionOp(IRDLOperation):
+    """An operation of the table. Each has its own constructor, and `of` builds any of them in one way."""
 
     OPERATOR: ClassVar[Operator]
     FORM: ClassVar[Form]
 
+    def __init__(
+        self, operands: Sequence[Input | Sequence[Input] | None], result_type: AnyType | None, **attrs: Any
+    ) -> None:
+        result_types = [] if result_type is None else [to_xdsl(our_type(result_type))]
+        values = [(name, tuple(value) if isinstance(value, list) else value) for name, value in attrs.items()]
+        super().__init__(operands=operands, result_types=result_types, properties=_properties(values))
+
     @classmethod
     def of(cls, operands: Sequence[SSAValue], result: Type, attrs: Sequence[Any] = ()) -> Self:
         """`attrs` are the values of the form's attributes, in order; optional ones at the end may be left out."""
-        properties = {
-            name: fields.to_attribute(FIELDS[name].kind, value)
-            for name, value in zip(cls.FORM.fields, attrs)
-            if not (FIELDS[name].optional and value == FIELDS[name].default)
-        }
         results = () if result is VOID else (to_xdsl(result),)
-        return cls.create(operands=operands, result_types=results, properties=properties)
+        return cls.create(operands=operands, result_types=results, properties=_properties(zip(cls.FORM.fields, attrs)))
 
     @property
     def result(self) -> SSAValue:
@@ -97,7 +104,7 @@ class ExpressionOp(Operation):
     @property
     def types(self) -> list[Type]:
         """The operands' types."""
-        return [self._our_type(operand) for operand in self._operands]
+        return [self._our_type(operand) for operand in self.operands]
 
     @property
     def attrs(self) -> tuple[Any, ...]:
@@ -131,7 +138,7 @@ class ExpressionOp(Operation):
                 parser.parse_characters(item)
             else:
                 is_omitted = is_omitted or parser.parse_optional_keyword(item) is None
-        attributes = _parse_attributes(parser) if form.written else parser.parse_optional_attr_dict()
+        attributes = parse_attributes(parser) if form.written else parser.parse_optional_attr_dict()
         letters: dict[str, Type] = {}
         for item in form.written:
             if item in (",", "to"):
@@ -146,7 +153,7 @@ class ExpressionOp(Operation):
         return op
 
     def print(self, printer: Printer) -> None:
-        operands, attrs, previous = list(self._operands), iter(self.attrs), ""
+        operands, attrs, previous = list(self.operands), iter(self.attrs), ""
         for item in self.FORM.items:
             if not operands and (item[0] == "$" or item in OPTIONAL_KEYWORDS):
                 continue
@@ -167,6 +174,10 @@ class ExpressionOp(Operation):
 
     def verify_(self) -> None:
         self.check()
+        self.check_order()
+
+    def check_order(self) -> None:
+        """Raises `InvalidOperation` if a value is used before its definition, which xDSL lets pass."""
         earlier = self.prev_op
         while earlier is not None and not isinstance(earlier, ExpressionOp):
             earlier = earlier.prev_op
@@ -204,120 +215,22 @@ def _check_order(first: Operation) -> None:
     later = set(block.ops)
     for op in block.ops:
         for user in op.walk() if op.regions else (op,):
-            if isinstance(user, ExpressionOp) and any(operand.owner in later for operand in user._operands):
+            if isinstance(user, ExpressionOp) and any(operand.owner in later for operand in user.operands):
                 raise invalid(user, "uses a value before its definition")
         later.remove(op)
 
 
-class ConstantOp(ExpressionOp):
-    """A number, or the bits of a float, a pointer or a vector."""
-
-    name = "rrexpr.constant"
-    OPERATOR, FORM = OPERATORS["constant"], form_of("constant")
-    traits = OpTraits(lambda: (Pure(), ConstantLike(), _Folder()))
-
-    @classmethod
-    def of(cls, operands: Sequence[SSAValue], result: Type, attrs: Sequence[Any] = ()) -> Self:
-        return cls.create(result_types=(to_xdsl(result),), properties={"value": constant_attribute(attrs[0], result)})
-
-    @property
-    def attrs(self) -> tuple[Any, ...]:
-        value = constant_value(self.properties.get("value"), self.type)
-        if value is None:
-            raise invalid(self, f"needs a 'value' of {self.type}")
-        return (value,)
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        start = parser.pos
-        literal = fields.parse_literal(parser)
-        attributes, t = _parse_attributes(parser), parse_type(parser)
-        try:
-            op = cls.of((), t, [fields.literal_value(literal, t)])
-        except fields.InvalidField as error:
-            parser.raise_error(str(error), start)
-        op.attributes = attributes
-        return op
-
-    def print(self, printer: Printer) -> None:
-        printer.print_string(f" {fields.literal_text(self.attrs[0], self.type)}")
-        printer.print_op_attributes(self.attributes)
-        printer.print_string(f" : {self.type}")
-
-
-class ConcatenateOp(ExpressionOp):
-    """The operands side by side, the first lowest."""
-
-    name = "rrexpr.concatenate"
-    OPERATOR, FORM = OPERATORS["concatenate"], form_of("concatenate")
-    traits = OpTraits(lambda: (Pure(), _Folder()))
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        operands = parser.parse_comma_separated_list(Parser.Delimiter.NONE, parser.parse_unresolved_operand)
-        attributes, start = _parse_attributes(parser), parser.pos
-        types = parser.parse_comma_separated_list(Parser.Delimiter.PAREN, lambda: to_xdsl(parse_type(parser)))
-        if len(types) != len(operands):
-            parser.raise_error(f"expected {len(operands)} types, one for each operand", start)
-        parser.parse_punctuation("->")
-        op = cls.of(list(map(parser.resolve_operand, operands, types)), parse_type(parser))
-        op.attributes = attributes
-        return op
-
-    def print(self, printer: Printer) -> None:
-        printer.print_string(" ")
-        printer.print_list(self.operands, printer.print_operand)
-        printer.print_op_attributes(self.attributes)
-        printer.print_string(f" : ({', '.join(map(str, self.types))}) -> {self.type}")
-
-    def _letters(self, types: list[Type]) -> dict[str, Type]:
-        return {"T": self.type}
-
-
-class _Folder(HasFolder):
-    @classmethod
-    def fold(cls, op: Operation) -> Sequence[SSAValue | Attribute] | None:
-        op = cast(ExpressionOp, op)
-        if isinstance(op, ConstantOp):
-            return [op.properties["value"]]
-        values = [v.owner.attrs[0] if isinstance(v.owner, ConstantOp) else None for v in op.operands]
-        if op.OPERATOR.name == "select" and values[0] is not None:
-            return [op.operands[2 - values[0]]]
-        # An unknown operand is as good as an undefined one: a result that ignores it is constant.
-        value = compute(op.OPERATOR.name, op.type, values, op.types, op.attrs)
-        return None if value is None else [constant_attribute(value, op.type)]
-
-
-class _Identities(HasCanonicalizationPatternsTrait):
-    @classmethod
-    def get_canonicalization_patterns(cls) -> tuple["RewritePattern", ...]:
-        from ..rewrites.simplify import canonical_pattern
-
-        return (canonical_pattern(),)
-
-
-_EFFECTS: dict[Effect, tuple[OpTrait, ...]] = {
-    Effect.NONE: (Pure(),),
-    Effect.READS: (MemoryReadEffect(),),
-    Effect.WRITES: (MemoryWriteEffect(),),
-}
-"""xDSL never erases or merges an operation whose effects it does not know."""
-
-OPERATIONS: dict[str, type[ExpressionOp]] = {"constant": ConstantOp, "concatenate": ConcatenateOp}
+OPERATIONS: dict[str, type[ExpressionOp]] = {}
 """The class of each operator."""
 
+_Op = TypeVar("_Op", bound=ExpressionOp)
 
-def define(op: str) -> type[ExpressionOp]:
-    row = OPERATORS[op]
-    traits = _EFFECTS.get(row.effects, ())
-    traits += (Commutative(),) * row.commutes + (_Folder(), _Identities()) * (op in FOLDABLE)
-    members = {
-        "name": f"rrexpr.{op}",
-        "__doc__": row.summary,
-        "__module__": __package__,
-        "OPERATOR": row,
-        "FORM": form_of(op),
-        "traits": OpTraits(lambda: traits),
-    }
-    OPERATIONS[op] = type(f"{op.title().replace('_', '')}Op", (ExpressionOp,), members)
-    return OPERATIONS[op]
+
+def expression_op(cls: type[_Op]) -> type[_Op]:
+    """xDSL's `irdl_op_definition`, for a class whose text form, checks and traits come from its operator's row."""
+    row = OPERATORS[cls.name.removeprefix("rrexpr.")]
+    cls.traits = traits_def(*traits_of(row))
+    irdl_op_definition(cls)
+    cls.OPERATOR, cls.FORM = row, form_of(row.name)
+    OPERATIONS[row.name] = cls
+    return cls

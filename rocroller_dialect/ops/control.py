@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects.utils import AbstractYieldOperation, parse_assignment, print_assignment
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     irdl_op_definition,
@@ -66,11 +66,11 @@ class ForOp(IRDLOperation):
         )
 
     @property
-    def counter(self) -> SSAValue:
+    def counter(self) -> BlockArgument:
         return self.body.block.args[0]
 
     @property
-    def carried(self) -> Sequence[SSAValue]:
+    def carried(self) -> Sequence[BlockArgument]:
         """The carried values as a trip finds them."""
         return self.body.block.args[1:]
 

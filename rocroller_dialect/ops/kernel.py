@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import Any, Self
 
-from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import Block, Operation, OpTraits, Region
+from xdsl.dialects.builtin import ArrayAttr, StringAttr
+from xdsl.ir import Block, Region
+from xdsl.irdl import IRDLOperation, irdl_op_definition, opt_prop_def, prop_def, region_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsolatedFromAbove, NoTerminator, SymbolOpInterface
 
-from ..core.datatypes import Type
+from ..core.datatypes import Space, Type
 from ..core.errors import suggest
-from ..core.operators import Field, Level
-from ..graph.body import LARGEST_GRID, LARGEST_WORKGROUP
+from ..core.operators import LARGEST_GRID, LARGEST_WORKGROUP, Field, Level
 from . import attributes as fields
 from .base import ExpressionOp, invalid
 from .control import check_scf
@@ -24,11 +24,38 @@ _SIZES = {
 }
 
 
-class KernelOp(Operation):
-    """A kernel: what the host computes at `launch`, and the `body` that every work-item runs once."""
+@irdl_op_definition
+class KernelOp(IRDLOperation):
+    """A kernel: what the host computes at `launch`, and the `body` that every work-item runs once.
+
+    `launch` has no block until a pass adds kernel arguments. `sym_name`, `workgroup_size` and `max_workgroups` give
+    the properties as Python values.
+    """
 
     name = "rrexpr.kernel"
-    traits = OpTraits(lambda: (NoTerminator(), IsolatedFromAbove(), SymbolOpInterface()))
+
+    sym_name_attr = prop_def(fields.TEXT, prop_name="sym_name")
+    workgroup_size_attr = prop_def(ArrayAttr, prop_name="workgroup_size")
+    max_workgroups_attr = opt_prop_def(ArrayAttr, prop_name="max_workgroups")
+    launch = region_def()
+    body = region_def()
+
+    traits = traits_def(NoTerminator(), IsolatedFromAbove(), SymbolOpInterface())
+
+    def __init__(
+        self,
+        name: str,
+        workgroup_size: Sequence[int],
+        max_workgroups: Sequence[int] | None = None,
+        body: Region | None = None,
+        launch: Region | None = None,
+    ) -> None:
+        sizes = zip(_SIZES, (workgroup_size, max_workgroups))
+        properties = {key: fields.to_attribute("shape", tuple(size)) for key, size in sizes if size is not None}
+        body = body or Region()
+        if not body.blocks:
+            body.add_block(Block())
+        super().__init__(properties={"sym_name": StringAttr(name), **properties}, regions=[launch or Region(), body])
 
     @classmethod
     def of(
@@ -39,12 +66,8 @@ class KernelOp(Operation):
         body: Region | None = None,
         launch: Region | None = None,
     ) -> Self:
-        sizes = zip(_SIZES, (workgroup_size, max_workgroups))
-        properties = {key: fields.to_attribute("shape", tuple(size)) for key, size in sizes if size is not None}
-        regions = (launch or Region(), body or Region())
-        if not regions[1].blocks:
-            regions[1].add_block(Block())
-        return cls.create(properties={"sym_name": StringAttr(name), **properties}, regions=regions)
+        """The same as the constructor."""
+        return cls(name, workgroup_size, max_workgroups, body, launch)
 
     @property
     def sym_name(self) -> str:
@@ -60,15 +83,6 @@ class KernelOp(Operation):
     def max_workgroups(self) -> tuple[int, int, int]:
         limit: tuple[int, int, int] = self._field("max_workgroups", _SIZES["max_workgroups"])
         return limit
-
-    @property
-    def launch(self) -> Region:
-        """It has no block until a pass adds kernel arguments."""
-        return self.regions[0]
-
-    @property
-    def body(self) -> Region:
-        return self.regions[1]
 
     def _field(self, name: str, field: Field) -> Any:
         try:
@@ -87,7 +101,7 @@ class KernelOp(Operation):
         if parser.parse_optional_keyword("launch"):
             launch = parser.parse_region()
             parser.parse_keyword("execute")
-        op = cls.of(name, size, limit, parser.parse_region(), launch)
+        op = cls(name, size, limit, parser.parse_region(), launch)
         op.attributes = dict(attributes.data) if attributes else {}
         return op
 
@@ -121,13 +135,13 @@ class KernelOp(Operation):
             raise invalid(self, "needs each of max_workgroups to be at least 1 and below 2^32")
         for region in self.regions:
             _check_isolated(region, set())
-        self._check_arguments()
+        self._check_declarations()
         self._check_launch_time()
 
     def expressions(self) -> Iterator[ExpressionOp]:
         return (op for op in self.walk() if isinstance(op, ExpressionOp))
 
-    def _check_arguments(self) -> None:
+    def _check_declarations(self) -> None:
         declared: dict[str, tuple[Any, ...]] = {}
         defined: dict[str, Type] = {}
         for op in self.expressions():
@@ -136,6 +150,10 @@ class KernelOp(Operation):
                     declaration: tuple[Any, ...] = (*op.attrs, op.type)
                     if declared.setdefault(declaration[0], declaration) != declaration:
                         raise invalid(op, f"'{declaration[0]}' was declared with another type or other promises")
+                    if op.type.space is Space.LDS:
+                        raise invalid(op, "cannot point to LDS, which only rrexpr.alloc_lds gives")
+                case "alloc_lds" if op.parent_op() is not self:
+                    raise invalid(op, "belongs at the kernel's top level, outside every loop and branch")
                 case "define_arg":
                     if op.parent_region() is not self.launch:
                         raise invalid(op, "belongs in the kernel's launch region")

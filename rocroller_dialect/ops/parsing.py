@@ -20,6 +20,7 @@ from ..lazy import lazy
 from . import RREXPR, ExpressionOp, KernelOp
 from .attributes import text_of
 from .base import invalid
+from .control import check_scf
 from .foreign.attribute_parser import MALFORMED, AttributeParser
 from .foreign.formats import FormReader
 from .foreign.forms import FORMS
@@ -172,10 +173,14 @@ def verify(module: Operation) -> None:
             symbols.add((op.parent, name))
         finished.add(op)
         if isinstance(op, ExpressionOp | KernelOp):
-            op.verify_()
+            # These say all that the IRDL definitions would, and more plainly.
+            op.check()
+            if isinstance(op, ExpressionOp):
+                op.check_order()
             _check_outer_operands(op, finished)
             if op.next_op is not None or isinstance(op.parent_op(), KernelOp | ModuleOp):
                 continue
+        check_scf(op)
         try:
             op.verify(verify_nested_ops=False)
         except Error as error:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 from xdsl.dialects import builtin
 from xdsl.dialects.builtin import ArrayAttr, FloatAttr, IntegerAttr, IntegerType, Signedness, StringAttr, VectorType
@@ -14,7 +14,11 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from ..core.datatypes import I1, LONGEST_VECTOR, SCALARS, Kind, Space, Type, pointer, vector
+from ..core.errors import Error
 from ..core.semantics import floats
+
+AnyType: TypeAlias = Attribute | Type
+"""A type as xDSL has it, or as the builder does."""
 
 _SPACES = {space.value: space for space in Space}
 
@@ -80,6 +84,12 @@ def from_xdsl(attribute: Attribute) -> Type | None:
         fixed = len(shape) == 1 and not attribute.get_num_scalable_dims()
         return vector(shape[0], element) if element and element is not I1 and fixed and _fits(shape[0]) else None
     return _SCALARS.get(attribute)
+
+
+def our_type(t: AnyType) -> Type:
+    if found := t if isinstance(t, Type) else from_xdsl(t):
+        return found
+    raise Error(f"{t} is not an rrexpr type")
 
 
 def _fits(count: int) -> bool:

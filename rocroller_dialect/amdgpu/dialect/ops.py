@@ -23,6 +23,7 @@ from ...core.targets import Target, find_target
 from ...ops import KernelOp
 from ...ops.attributes import text_of
 from ...ops.base import invalid
+from ...ops.internals import peek
 from ...ops.places import place_of, set_place
 from ..isa.opcodes import OPCODES, Opcode
 from ..isa.syntax import parse_register, register_name
@@ -296,7 +297,7 @@ class InstructionOp(Operation):
         opcode = cls.OPCODE
         is_empty = not opcode.operands and opcode.mnemonic not in ("tuple", "live_out")
         properties: dict[str, Attribute] = {"sources": SourcesAttr(_parse_sources(parser, is_empty, parse_value))}
-        while (name := parser._current_token.text) in _KEYWORDS:
+        while (name := peek(parser).text) in _KEYWORDS:
             parser.parse_keyword(name)
             properties[name] = modifier_attribute(_parse_modifier(parser))
         attributes = parser.parse_optional_attr_dict()

@@ -218,3 +218,18 @@ rrexpr.kernel @k workgroup_size [1, 1, 1] launch { %a = rrexpr.constant 1 : si32
 }
 // CHECK:      error: %a is not defined
 // CHECK-NEXT: %b = rrexpr.neg %a : si32
+
+// -----
+%0 = rrexpr.constant -0x3F800000 : f32
+// CHECK: error: hexadecimal digits are the bits of f32, and cannot have a sign
+
+// -----
+func.func private @f(!rrexpr.ptr<f32, shared>)
+// CHECK: error: a pointer's address space is global or lds, not shared
+
+// -----
+func.func @f(%i: ui32) {
+  %r = rrexpr.for %j = %i to %i step %i iter_args(%a = %i) -> (ui32, f32) : ui32 {}
+  func.return
+}
+// CHECK: error: expected 1 types, one for each carried value

@@ -275,3 +275,44 @@ rrexpr.kernel @"two regions" workgroup_size [64, 1, 1] launch {
 // CHECK-NEXT: } execute {
 // CHECK-NEXT:   %first = rrexpr.kernel_arg "first" : ui32
 // CHECK-NEXT: }
+
+rrexpr.kernel @shared workgroup_size [128, 1, 1] {
+  %p = rrexpr.command_arg "p" : !rrexpr.ptr<f32>
+  %c = rrexpr.command_arg "c" : i1
+  %i = rrexpr.workitem_id x : ui32
+  %tile = rrexpr.alloc_lds count 1024 align 16 : !rrexpr.ptr<f32, lds>
+  %counts = rrexpr.alloc_lds count 4 : !rrexpr.ptr<ui32, lds>
+  %once = rrexpr.load %p[%i] nontemporal : !rrexpr.ptr<f32>, ui32
+  %other = rrexpr.load %p[%i] if %c else %once nontemporal : !rrexpr.ptr<f32>, ui32
+  rrexpr.store %other, %tile[%i] : !rrexpr.ptr<f32, lds>, ui32
+  rrexpr.barrier
+  rrexpr.barrier lds_only {comment = "not global memory"}
+  %old = rrexpr.atomic add, %once, %p[%i] : !rrexpr.ptr<f32>, ui32
+  %bits = rrexpr.atomic xor, %i, %counts[%i] if %c : !rrexpr.ptr<ui32, lds>, ui32
+  %seen = rrexpr.compare_and_swap %old, %once, %p[%i] if %c : !rrexpr.ptr<f32>, ui32
+  %last = rrexpr.for %j = %i to %bits step %i iter_args(%carried = %seen) -> (f32) : ui32 {
+    %all = rrexpr.workgroup_reduce max, %carried : f32
+    rrexpr.yield %all : f32
+  }
+  rrexpr.store %last, %p[%i] if %c nontemporal : !rrexpr.ptr<f32>, ui32
+}
+// CHECK:      rrexpr.kernel @shared workgroup_size [128, 1, 1] {
+// CHECK-NEXT:   %p = rrexpr.command_arg "p" : !rrexpr.ptr<f32>
+// CHECK-NEXT:   %c = rrexpr.command_arg "c" : i1
+// CHECK-NEXT:   %i = rrexpr.workitem_id x : ui32
+// CHECK-NEXT:   %tile = rrexpr.alloc_lds count 1024 align 16 : !rrexpr.ptr<f32, lds>
+// CHECK-NEXT:   %counts = rrexpr.alloc_lds count 4 : !rrexpr.ptr<ui32, lds>
+// CHECK-NEXT:   %once = rrexpr.load %p[%i] nontemporal : !rrexpr.ptr<f32>, ui32
+// CHECK-NEXT:   %other = rrexpr.load %p[%i] if %c else %once nontemporal : !rrexpr.ptr<f32>, ui32
+// CHECK-NEXT:   rrexpr.store %other, %tile[%i] : !rrexpr.ptr<f32, lds>, ui32
+// CHECK-NEXT:   rrexpr.barrier
+// CHECK-NEXT:   rrexpr.barrier lds_only {comment = "not global memory"}
+// CHECK-NEXT:   %old = rrexpr.atomic add, %once, %p[%i] : !rrexpr.ptr<f32>, ui32
+// CHECK-NEXT:   %bits = rrexpr.atomic xor, %i, %counts[%i] if %c : !rrexpr.ptr<ui32, lds>, ui32
+// CHECK-NEXT:   %seen = rrexpr.compare_and_swap %old, %once, %p[%i] if %c : !rrexpr.ptr<f32>, ui32
+// CHECK-NEXT:   %last = rrexpr.for %j = %i to %bits step %i iter_args(%carried = %seen) -> (f32) : ui32 {
+// CHECK-NEXT:     %all = rrexpr.workgroup_reduce max, %carried : f32
+// CHECK-NEXT:     rrexpr.yield %all : f32
+// CHECK-NEXT:   }
+// CHECK-NEXT:   rrexpr.store %last, %p[%i] if %c nontemporal : !rrexpr.ptr<f32>, ui32
+// CHECK-NEXT: }

@@ -25,3 +25,17 @@ func.func @ядро(%größe: si32) {
 // CHECK-NEXT:   %x = rrexpr.neg %6 : si32
 // CHECK-NEXT:   %x_1 = rrexpr.neg %x : si32
 // CHECK-NEXT:   %x_2 = rrexpr.neg %x_1 : si32
+
+// A minus before a whole zero gives a float its sign.
+func.func @zeros() {
+  %0 = rrexpr.constant -0 : f32
+  %1 = rrexpr.constant [0, -0] : vector<2xf16>
+  %2 = rrexpr.constant -0 : ui8
+  %3 = rrexpr.constant -0x10 : si8
+  return
+}
+// CHECK-LABEL: @zeros
+// CHECK-NEXT:   rrexpr.constant -0.0 : f32
+// CHECK-NEXT:   rrexpr.constant [0.0, -0.0] : vector<2xf16>
+// CHECK-NEXT:   rrexpr.constant 0 : ui8
+// CHECK-NEXT:   rrexpr.constant -16 : si8
