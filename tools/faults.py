@@ -55,17 +55,17 @@ FAULTS = {
         "rewrites/optimize/division.py", "RECIPROCAL_BIAS = 1 + 2**-51", "RECIPROCAL_BIAS = 1.0",
         "tests/rewrites/optimize/test_division.py"),
     "selection/add-as-or": Fault(
-        "amdgpu/select/integers.py", " and not ~first.facts.zeros & ~other.facts.zeros & 0xFFFFFFFF", "", _CASES),
+        "amdgpu/select/fusions.py", " and _share_no_bit(first, other)", "", _CASES),
     "selection/lost-carry": Fault(
         "amdgpu/select/wide.py", '"s_addc_u32" if op == "add"', '"s_add_u32" if op == "add"', _KNOWN),
     "selection/wide-shift-by-32": Fault(
         "amdgpu/select/wide.py", "amount % 64 >= 32", "amount % 64 > 32", _CASES),
     "selection/median-of-crossed-bounds": Fault(
-        "amdgpu/select/integers.py", "if floor.high <= ceiling.low:", "if floor.low <= ceiling.high:", _CASES),
+        "amdgpu/select/fusions.py", "if floor.high <= ceiling.low:", "if floor.low <= ceiling.high:", _CASES),
     "selection/signed-offset-as-unsigned": Fault(
         "amdgpu/select/memory.py", "lane.facts.umax < 2**32", "lane.facts.smax < 2**32", _CASES),
     "selection/stores-merge-across-a-load": Fault(
-        "amdgpu/lower/merge.py", " or root.attrs[-1] in load_epochs", "", _CASES),
+        "amdgpu/lower/merge.py", " or effect.anchor in after_loads", "", _CASES),
     "selection/every-pointer-noalias": Fault(
         "amdgpu/lower/aliases.py", "index + 1 if arg.attrs[3] else 0", "index + 1", _CASES),
     "schedule/store-passes-a-load": Fault(

@@ -4,7 +4,7 @@ import pytest
 from support.kernels import check_file
 from support.tools import require
 
-from rocroller_dialect.amdgpu.select import integers
+from rocroller_dialect.amdgpu.select import words
 from rocroller_dialect.checks.run.compare import Mismatch
 from rocroller_dialect.core.datatypes import SCALARS
 from rocroller_dialect.core.operators import OPERATORS
@@ -40,7 +40,7 @@ def test_every_operator_and_type_is_made():
 
 
 def test_a_wrong_instruction_is_found_and_shrunk_to_a_file_that_shows_it(monkeypatch, tmp_path):
-    monkeypatch.setitem(integers._PLAIN, "mul_hi", integers._PLAIN["mul"])
+    monkeypatch.setitem(words.PLAIN, "mul_hi", words.PLAIN["mul"])
     seed = next(seed for seed in range(100) if (f := check(generate(seed)).failure) and f.kind == "mismatch")
     [finding], case = run_batch([seed], use_assembler=False).findings, generate(seed)
     assert len(finding.text.splitlines()) < min(25, len(case.text().splitlines()))

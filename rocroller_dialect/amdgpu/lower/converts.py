@@ -30,10 +30,12 @@ from ...core.operators import Level
 from ...core.semantics.floats import FORMATS, decode, encode
 from ...core.targets import Feature, Target
 from ...graph.expr import Expr, concatenate, constant, number, select
+from ...graph.nodes import Convert
 from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite
 from ..isa.opcodes import cycles
-from ..select.selector import instruction
+from .fields import low_and_high
+from .instruction import instruction
 from .nans import has_short_nans
 from .narrow_floats import narrow, narrow_stochastically, widen
 
@@ -68,11 +70,6 @@ def _sticky(word: Expr, bits: int) -> Expr:
     return (word | (word & mask) + mask) & ~mask
 
 
-def _halves(wide: Expr) -> tuple[Expr, Expr]:
-    """The low word, and the high word with the sign of the whole."""
-    return wide.convert(UI32), (wide.convert(UI64) >> 32).convert(integer(32, wide.type.is_signed))
-
-
 def high_half(word: Expr) -> Expr:
     """The `bf16` of an `f32` that needs no rounding."""
     return (word.reinterpret(UI32) >> 16).convert(UI16).reinterpret(BF16)
@@ -87,10 +84,10 @@ def _integer_to_single(value: Expr, target: Target, sticky: bool = False) -> Exp
     word = _fitting(value, UI32, SI32)
     if word is None:
         # The leading word, with a sticky bit, has all that rounding looks at.
-        high = _halves(value)[1]
+        high = low_and_high(value)[1]
         beyond = (value >> 31).convert(SI32) ^ high >> 31 if value.type.is_signed else high
         excess = beyond.convert(UI32).apply("bit_width")
-        rest, leading = _halves(value << excess.like(32) - excess)
+        rest, leading = low_and_high(value << excess.like(32) - excess)
         leading |= rest.apply("min", 1).convert(leading.type)
         return instruction("v_ldexp_f32", F32, _integer_to_single(leading, target, sticky), excess)
     bits, size = word.convert(UI32), max(-value.low, value.high)
@@ -110,7 +107,7 @@ def _from_integer(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
     if t is F64:
         if word := _fitting(value, UI32, SI32):
             return _direct(word, F64)
-        low, high = (_direct(half, F64) for half in _halves(value))
+        low, high = (_direct(half, F64) for half in low_and_high(value))
         return high.apply("mul_add", number(2.0**32, F64), low)
     if t is F16 and (half := _fitting(value, SI16) or (None if saturate else _fitting(value, UI16))):
         return _direct(half, F16)
@@ -143,7 +140,7 @@ def _from_single(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
 def _to_single(value: Expr, target: Target) -> Expr:
     """Any float as an `f32`. An `f64` keeps 13 bits, of which the last is sticky: 2 more than an `f16` has."""
     if value.type is F64:
-        low, high = _halves(value.reinterpret(UI64))
+        low, high = low_and_high(value.reinterpret(UI64))
         return _direct(concatenate([constant(0, UI32), _sticky(high | low.apply("min", 1), 8)], F64), F32)
     if value.op in ("neg", "abs") and value.type is not F32:  # Outside, it can become a source modifier.
         return value.args[0].convert(F32).apply(value.op)
@@ -187,7 +184,7 @@ def _to_wide_integer(value: Expr, t: Type, target: Target) -> Expr:
 def _double_to_word(value: Expr, word: Type, target: Target) -> Expr:
     if cycles(_mnemonic(F64, word), target) <= _STEPS_TO_TRUNCATE:
         return _direct(value, word)
-    low, high = _halves(value.reinterpret(UI64))
+    low, high = low_and_high(value.reinterpret(UI64))
     sign = (high.convert(SI32) >> 31).convert(UI32) if word.is_signed else high.like(0)
     # This orders as the magnitude does. Where the sign is kept, a negative number lies among the NaNs.
     key = (high & word.max) | low.apply("min", 1)
@@ -206,17 +203,21 @@ def _to_integer(value: Expr, t: Type, target: Target) -> Expr:
     word = integer(32, t.is_signed)
     if is_half:
         whole = _direct(value, integer(16, t.is_signed)).convert(word)
+    elif value.type is F64:
+        whole = _double_to_word(value, word, target)
     else:
-        whole = (_double_to_word if value.type is F64 else _cheapest)(value, word, target)
+        whole = _cheapest(value, word, target)
     return whole.apply("max", t.min).apply("min", t.max).convert(t) if t.bits < 32 else whole.convert(t)
 
 
 def _convert(target: Target, expr: Expr) -> Expr | None:
-    (value,), t, saturate = expr.args, expr.type, expr.attrs[0]
+    assert isinstance(expr, Convert)
+    value, t, saturate = expr.source, expr.type, expr.saturate
     if value.type is I1 and t.is_float:
         return select(value, number(1, t), number(0, t))
     if t.is_float:
-        return (_between_floats if value.type.is_float else _from_integer)(value, t, saturate, target)
+        to_float = _between_floats if value.type.is_float else _from_integer
+        return to_float(value, t, saturate, target)
     if not value.type.is_float:
         return None
     if t is I1:

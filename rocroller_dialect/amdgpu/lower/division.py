@@ -13,7 +13,8 @@ from ...core.targets import Feature, Target
 from ...graph.expr import Expr, concatenate, number, select, with_range_of
 from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite
-from ..select.selector import instruction
+from .floats import fma
+from .instruction import instruction
 
 _SMALL = 2**21
 """Below this, half a unit of the dividend outweighs every rounding of `f32`."""
@@ -31,10 +32,6 @@ _SINGLE = _Estimator(F32, 19, 1 - 12 * 2.0**-24)
 _DOUBLE = _Estimator(F64, 42, 1 - 2.0**-44)
 
 
-def _fma(a: Expr, b: Expr | float, c: Expr | float) -> Expr:
-    return a.apply("mul_add", *(x if isinstance(x, Expr) else number(x, a.type) for x in (b, c)))
-
-
 def _reciprocal(divisor: Expr, target: Target) -> Expr:
     is_scalar = divisor.level <= Level.UNIFORM and target.has(Feature.SCALAR_FLOAT)
     return instruction("v_s_rcp_f32" if is_scalar else "v_rcp_iflag_f32", F32, divisor)
@@ -43,14 +40,14 @@ def _reciprocal(divisor: Expr, target: Target) -> Expr:
 def _refined_reciprocal(divisor: Expr, scale: float) -> Expr:
     """`scale / divisor` in `f64`, to within 2^-45, by one step of Newton's method. `scale` is close to 1."""
     estimate = instruction("v_rcp_f64", F64, divisor)
-    return _fma(estimate, _fma(-divisor, estimate, scale), estimate)
+    return fma(estimate, fma(-divisor, estimate, scale), estimate)
 
 
 def _as_float(value: Expr, t: Type) -> Expr:
     """Within two roundings."""
     if value.type is UI32 or value.high < 2**32:
         return value.convert(UI32).convert(t)
-    return _fma((value >> 32).convert(UI32).convert(t), 2.0**32, value.convert(UI32).convert(t))
+    return fma((value >> 32).convert(UI32).convert(t), 2.0**32, value.convert(UI32).convert(t))
 
 
 def _digit(estimate: Expr, bound: int, t: Type) -> tuple[Expr, int, int]:
@@ -59,7 +56,7 @@ def _digit(estimate: Expr, bound: int, t: Type) -> tuple[Expr, int, int]:
     high = (estimate * number(2.0**-shift, estimate.type) if shift else estimate).convert(UI32)
     if shift and estimate.type is F64:
         high = (estimate * number(2.0**-32, F64)).convert(UI32)
-        return concatenate([_fma(high.convert(F64), -(2.0**32), estimate).convert(UI32), high], t), 0, 1
+        return concatenate([fma(high.convert(F64), -(2.0**32), estimate).convert(UI32), high], t), 0, 1
     return high.assume(0, bound >> shift).convert(t), shift, 1 << shift
 
 

@@ -7,11 +7,13 @@ from functools import cache, partial
 from ...core.datatypes import BF16, F16, F32, F64, I1, SI32, UI32, UI64
 from ...core.targets import Feature, Target
 from ...graph.expr import Expr, number, select
+from ...graph.nodes import Compare
 from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite, rewrite
 from ...rewrites.lower_exponential import LOWER_EXPONENTIAL
-from ..select.selector import instruction
 from .converts import high_half
+from .floats import fma
+from .instruction import instruction
 from .nans import is_quiet
 
 _INSTRUCTIONS = {"exp2": "v_exp", "log2": "v_log", "sqrt": "v_sqrt", "rsqrt": "v_rsq", "rcp": "v_rcp"}
@@ -20,15 +22,11 @@ _INSTRUCTIONS = {"exp2": "v_exp", "log2": "v_log", "sqrt": "v_sqrt", "rsqrt": "v
 _UNSCALE = {"log2": ("sub", 32.0), "sqrt": ("mul", 2.0**-16), "rsqrt": ("mul", 2.0**16), "rcp": ("mul", 2.0**32)}
 
 
-def _fma(a: Expr, b: Expr | float, c: Expr | float) -> Expr:
-    return a.apply("mul_add", *(x if isinstance(x, Expr) else number(x, a.type) for x in (b, c)))
-
-
 def _polynomial(x: Expr, coefficients: Sequence[float]) -> Expr:
     """By Horner's rule. The constant term comes first."""
     total = number(coefficients[-1], x.type)
     for coefficient in coefficients[-2::-1]:
-        total = _fma(x, total, coefficient)
+        total = fma(x, total, coefficient)
     return total
 
 
@@ -37,8 +35,8 @@ def _in_single(expr: Expr) -> Expr | None:
     if expr.args[0].type is not BF16:
         return None
     first, *others = (arg.convert(F32) for arg in expr.args)
-    if expr.op == "cmp":
-        return first.compare(expr.attrs[0], *others)
+    if isinstance(expr, Compare):
+        return first.compare(expr.predicate, *others)
     result = first.apply(expr.op, *others)
     bits = result.reinterpret(UI32)
     if expr.op in ("min", "max", "trunc"):
@@ -46,7 +44,7 @@ def _in_single(expr: Expr) -> Expr | None:
     if expr.op == "mul_add":
         # Rounding twice errs only if the first gives a tie. The product then outweighs the addend, so that
         # `lost` is exact, and says to which side the tie must be broken.
-        lost = _fma(first, others[0], -result) + others[1]
+        lost = fma(first, others[0], -result) + others[1]
         step = ((lost.reinterpret(SI32) ^ bits.convert(SI32)) >> 31 | 1).convert(UI32)
         is_false_tie = (bits & 0xFFFF).compare("eq", 0x8000) & lost.compare("ne", 0)
         result = select(is_false_tie, bits + step, bits).reinterpret(F32)
@@ -60,18 +58,18 @@ def _divide(expr: Expr) -> Expr | None:
         top, bottom = a.convert(F32), b.convert(F32)
         reciprocal = instruction("v_rcp_f32", F32, bottom)
         rough = top * reciprocal
-        return instruction("v_div_fixup_f16", t, _fma(_fma(-bottom, rough, top), reciprocal, rough).convert(t), b, a)
+        return instruction("v_div_fixup_f16", t, fma(fma(-bottom, rough, top), reciprocal, rough).convert(t), b, a)
     if t not in (F32, F64):
         return None
     top, bottom = (instruction(f"v_div_scale_{t}", t, operand, b, a) for operand in (a, b))
     reciprocal = instruction(f"v_rcp_{t}", t, bottom)
     for _ in range(t.words):
-        reciprocal = _fma(_fma(-bottom, reciprocal, 1.0), reciprocal, reciprocal)
+        reciprocal = fma(fma(-bottom, reciprocal, 1.0), reciprocal, reciprocal)
     quotient = top * reciprocal
     if t is F32:
-        quotient = _fma(_fma(-bottom, quotient, top), reciprocal, quotient)
+        quotient = fma(fma(-bottom, quotient, top), reciprocal, quotient)
     is_scaled = instruction(f"v_div_scale_{t}", I1, a, b, a)
-    quotient = instruction(f"v_div_fmas_{t}", t, _fma(-bottom, quotient, top), reciprocal, quotient, is_scaled)
+    quotient = instruction(f"v_div_fmas_{t}", t, fma(-bottom, quotient, top), reciprocal, quotient, is_scaled)
     return instruction(f"v_div_fixup_{t}", t, quotient, b, a)
 
 
@@ -90,7 +88,7 @@ def _double_log2(x: Expr) -> Expr:
     ratio = (fraction - 1) / (fraction + 1)
     series = _polynomial(ratio * ratio, [2 / math.log(2) / (2 * n + 1) for n in range(11)])
     infinity = number(math.inf, F64)
-    positive = select(x.compare("eq", infinity), x, _fma(ratio, series, exponent.convert(F64)))
+    positive = select(x.compare("eq", infinity), x, fma(ratio, series, exponent.convert(F64)))
     return select(x.compare("gt", 0), positive, select(x.compare("eq", 0), -infinity, number(math.nan, F64)))
 
 
@@ -98,8 +96,8 @@ def _double_root(x: Expr, inverse: bool) -> Expr:
     """One step of third order from the hardware's 23 bits. At zero and infinity the step gives NaN."""
     estimate = instruction("v_rsq_f64", F64, x)
     root = x * estimate
-    error, start = _fma(-root, estimate, 1.0), estimate if inverse else root
-    refined = _fma(start * error, _fma(error, 0.375, 0.5), start)
+    error, start = fma(-root, estimate, 1.0), estimate if inverse else root
+    refined = fma(start * error, fma(error, 0.375, 0.5), start)
     return select(x.compare("eq", 0) | x.compare("eq", number(math.inf, F64)), estimate if inverse else x, refined)
 
 

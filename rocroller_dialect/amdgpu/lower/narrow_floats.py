@@ -24,7 +24,9 @@ from ...core.semantics.floats import FORMATS
 from ...core.targets import Feature, Target
 from ...graph.body import Body
 from ...graph.expr import Expr, concatenate, constant, number, select
-from ..select.selector import instruction, locate, word_at
+from ...graph.nodes import Element
+from .fields import locate, word_at
+from .instruction import instruction
 
 _BYTE_NAMES = {"fnuz": {FP8_FNUZ: "fp8", BF8_FNUZ: "bf8"}, "ocp": {FP8: "fp8", BF8: "bf8"}, None: {}}
 SIX_BIT_NAMES = {FP6: "fp6", BF6: "bf6"}
@@ -71,9 +73,9 @@ def widen(value: Expr, target: Target) -> Expr:
     if target.has(Feature.SCALED_CONVERTS):
         if t is FP4:
             return _widen_nibble(value)
-        if t in SIX_BIT_NAMES and value.op == "element" and value.args[0].type.count == 32:
+        if t in SIX_BIT_NAMES and isinstance(value, Element) and value.source.type.count == 32:
             mnemonic = f"v_cvt_scalef32_pk32_f32_{SIX_BIT_NAMES[t]}"
-            return instruction(mnemonic, vector(32, F32), value.args[0], UNSCALED).element(value.attrs[0])
+            return instruction(mnemonic, vector(32, F32), value.source, UNSCALED).element(value.index)
     code, form = _code(value), FORMATS[t]
     if t is BF8:
         return (code << 8).convert(UI16).reinterpret(F16).convert(F32)

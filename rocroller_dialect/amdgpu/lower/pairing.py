@@ -1,5 +1,7 @@
 """Finds float operations that one packed instruction can do two of, and joins them.
 
+    concatenate(a0 * b0, a1 * b1)      ->      concatenate(a0, a1) * concatenate(b0, b1)
+
 Two `f16` operations are joined if their results are wanted in one word, and then so are their operands. The halves of
 a pair of `f32` are registers of their own, so any two alike are joined if their operands need no moves.
 """
@@ -7,6 +9,7 @@ a pair of `f32` are registers of their own, so any two alike are joined if their
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from ...core.datatypes import F16, F32, vector
 from ...core.operators import Level
@@ -17,108 +20,128 @@ from ...graph.nodes import Load
 from ...graph.place import Placement
 from ...graph.scopes import TOP
 from ..machine import ABS
-from ..select.floats import EXTREMES, MIXABLE, unsigned, widened_half
-from ..select.packed_converts import byte_floats_widened, difference, field_of, fields_as_halves, narrowed_together
-from ..select.selector import locate
+from .fields import locate
+from .floats import EXTREMES, MIXABLE, widened_half, without_sign
+from .instruction import plain_mnemonic
+from .packed_converts import byte_floats_widened, difference, integers_as_halves, narrowed_together, small_integer
 
 Pair = tuple[Expr, Expr]
 
 _FROM_INTEGERS = ("v_cvt_f16_i16", "v_cvt_f16_u16")
 _FROM_BYTE_FLOATS = ("v_cvt_f32_fp8", "v_cvt_f32_bf8")
 _QUIETING = ("v_max_f16", "v_max_f32")
-_KINDS = frozenset({*MIXABLE, *_FROM_INTEGERS, *_FROM_BYTE_FLOATS, *_QUIETING})
+_ARITHMETIC = (*MIXABLE, *_QUIETING)
+_KINDS = frozenset({*_ARITHMETIC, *_FROM_INTEGERS, *_FROM_BYTE_FLOATS})
 _FARTHEST = 200
 """Operations that are more nodes apart would hold their registers for too long."""
 
 
 def _kind(expr: Expr) -> str | None:
-    """What two operations must share to be joined."""
-    kind = expr.attrs[0] if expr.op == "instruction" and len(expr.attrs) == 1 else expr.op
-    return kind if kind in _KINDS and expr.type in (F16, F32) and expr.level is Level.LANE else None
+    """What two operations must share to be joined. A node that has none is no candidate."""
+    if expr.type not in (F16, F32) or expr.level is not Level.LANE:
+        return None
+    kind = plain_mnemonic(expr) or expr.op
+    return kind if kind in _KINDS else None
+
+
+class _Rank(NamedTuple):
+    """Only equal ranks are joined. Neither can then depend on the other, so the graph gets no cycle."""
+
+    depth: int
+    """The most candidates on a path to the node."""
+    epoch: int
+    """That of the latest load below it."""
 
 
 class _Pairing:
     def __init__(self, nodes: list[Expr], target: Target) -> None:
         self.nodes, self.target = nodes, target
         self.pairs: dict[Expr, Pair] = {}
-        self.ranks: dict[Expr, tuple[int, int]] = {}
-        """The most candidates on a path to a node, and its latest load. Joining equal ranks cannot make a cycle."""
+        self.ranks: dict[Expr, _Rank] = {}
         for expr in nodes:
-            below = [self.ranks[arg] for arg in expr.args] or [(0, 0)]
-            depth, epoch = max(rank[0] for rank in below), max(rank[1] for rank in below)
-            self.ranks[expr] = (
-                depth + bool(_kind(expr)),
-                max(epoch, expr.anchor.epoch) if isinstance(expr, Load) else epoch,
-            )
+            self.ranks[expr] = self._rank(expr)
         self._places: dict[Expr, Pair] = {}
         """The pair of registers that a value is to be computed in."""
 
+    def _rank(self, expr: Expr) -> _Rank:
+        depth, epoch = 0, expr.anchor.epoch if isinstance(expr, Load) else 0
+        for arg in expr.args:
+            below = self.ranks[arg]
+            depth, epoch = max(depth, below.depth), max(epoch, below.epoch)
+        return _Rank(depth + 1 if _kind(expr) else depth, epoch)
+
     def _can_join(self, a: Expr, b: Expr) -> bool:
-        is_alike = a is not b and a.type is b.type and _kind(a) == _kind(b) is not None
-        return is_alike and self.ranks[a] == self.ranks[b] and a not in self.pairs and b not in self.pairs
+        if a is b or a in self.pairs or b in self.pairs or _kind(a) is None:
+            return False
+        return a.type is b.type and _kind(a) == _kind(b) and self.ranks[a] == self.ranks[b]
 
     def _join(self, a: Expr, b: Expr) -> None:
         self.pairs[a] = self.pairs[b] = a, b
 
+    def _wanted_side_by_side(self) -> list[Pair]:
+        return [pair for whole in self.nodes if whole.op == "concatenate" for pair in _side_by_side(whole)]
+
     def join_halves(self) -> None:
-        wanted = [pair for expr in self.nodes if expr.op == "concatenate" for pair in _side_by_side(expr)]
+        wanted = self._wanted_side_by_side()
         passed: set[Expr] = set()
         while wanted:
             a, b = wanted.pop()
-            if a.type is F16 and a.op == b.op in EXTREMES and a not in passed and self.target.has(Feature.SDWA):
+            if a.type is not F16:
+                continue
+            if a.op in EXTREMES and a.op == b.op and a not in passed and self.target.has(Feature.SDWA):
                 passed.add(a)  # These stay apart, and read their halves where they are.
                 wanted += _operands(a, b)
-            if a.type is not F16 or not self._can_join(a, b):
+            elif not self._can_join(a, b):
                 continue
-            if _kind(a) in (*MIXABLE, *_QUIETING):
+            elif _kind(a) in _ARITHMETIC:
                 self._join(a, b)
                 wanted += _operands(a, b)
-            elif all(field_of(expr.args[0], self.target) for expr in (a, b)):
+            elif all(small_integer(conversion.args[0], self.target) for conversion in (a, b)):
                 self._join(a, b)
 
     def join_byte_floats(self) -> None:
-        found = {(e.attrs, *locate(e.args[0], 8)): e for e in self.nodes if _kind(e) in _FROM_BYTE_FLOATS}
-        for (attrs, source, offset), low in found.items():
-            high = found.get((attrs, source, offset + 8))
-            if offset % 16 == 0 and high and source.type.bits % 16 == 0 and self._can_join(low, high):
+        found = {(_kind(e), *locate(e.args[0], 8)): e for e in self.nodes if _kind(e) in _FROM_BYTE_FLOATS}
+        for (kind, source, offset), low in found.items():
+            high = found.get((kind, source, offset + 8))
+            begins_a_half = offset % 16 == 0 and source.type.bits % 16 == 0
+            if high and begins_a_half and self._can_join(low, high):
                 self._join(low, high)
 
     def join_singles(self) -> None:
-        # An operation after a conversion from `f16` is better joined with that.
-        candidates = [
-            (position, expr)
-            for position, expr in enumerate(self.nodes)
-            if expr.type is F32 and _kind(expr) in (*MIXABLE, *_QUIETING)
-            if not any(map(widened_half, expr.args))
-        ]
-        for whole in self.nodes:
-            if whole.op == "concatenate":
-                self._places |= {value: pair for pair in _side_by_side(whole) for value in pair}
-        sharers = Counter(unsigned(arg)[0] for _, expr in candidates for arg in expr.args)
-        waiting: dict[object, tuple[int, Expr]] = {}
-        for position, b in sorted(candidates, key=lambda candidate: self.ranks[candidate[1]][0]):
+        """Each candidate is tried with the last one of its kind and rank that found no partner."""
+        positions = {expr: position for position, expr in enumerate(self.nodes) if _is_single_candidate(expr)}
+        self._places = {value: pair for pair in self._wanted_side_by_side() for value in pair}
+        sharers = Counter(without_sign(arg)[0] for expr in positions for arg in expr.args)
+        waiting: dict[tuple[str | None, _Rank], Expr] = {}
+        for b in sorted(positions, key=lambda expr: self.ranks[expr].depth):
             key = _kind(b), self.ranks[b]
-            start, a = waiting.get(key, (position, b))
-            if position - start < _FARTHEST and self._can_join(a, b) and self._moves(a, b, sharers) < 1:
+            a = waiting.get(key, b)
+            is_near = positions[b] - positions[a] < _FARTHEST
+            if is_near and self._can_join(a, b) and self._moves(a, b, sharers) < 1:
                 self._join(a, b)
                 for pair in ((a, b), *_operands(a, b)):
-                    self._places |= {value: pair for value in pair if value not in self._places}
+                    for value in pair:
+                        self._places.setdefault(value, pair)
             else:
-                waiting[key] = position, b
+                waiting[key] = b
 
     def _moves(self, a: Expr, b: Expr, sharers: Counter[Expr]) -> float:
         """What it costs to bring the operands and the results of two `f32` operations into pairs of registers."""
         operands = list(dict.fromkeys(_operands(a, b)))
-        scalars = [pair for pair in operands if min(value.level for value in pair) < Level.LANE]
-        if len(scalars) > self.target.constant_bus or any(unsigned(arg)[1] & ABS for arg in (*a.args, *b.args)):
+        scalars = [(x, y) for x, y in operands if min(x.level, y.level) < Level.LANE]
+        has_magnitude = any(without_sign(arg)[1] & ABS for arg in (*a.args, *b.args))
+        if len(scalars) > self.target.constant_bus or has_magnitude:
             return 2
-        cost = float(sum(self._places.get(value, (a, b)) != (a, b) for value in (a, b)))
+        cost = float(sum(self._places.get(result, (a, b)) != (a, b) for result in (a, b)))
         for x, y in operands:
             if (x, y) in scalars:
                 cost += 2 / sharers[x] if x is y else 2
             elif x is not y and not self._lie_in_a_pair(x, y):
-                cost += sum(value in self._places or locate(value, 32)[0].type.bits > 32 for value in (x, y))
+                cost += self._has_another_place(x) + self._has_another_place(y)
         return cost
+
+    def _has_another_place(self, value: Expr) -> bool:
+        return value in self._places or locate(value, 32)[0].type.bits > 32
 
     def _lie_in_a_pair(self, x: Expr, y: Expr) -> bool:
         """Whether a packed instruction can read `x` for its low result and `y` for its high one."""
@@ -126,8 +149,13 @@ class _Pairing:
         return any(self._places.get(x) == pair or _are_neighbours(*pair) for pair in orders)
 
 
+def _is_single_candidate(expr: Expr) -> bool:
+    """An operation after a conversion from `f16` is better joined with that."""
+    return expr.type is F32 and _kind(expr) in _ARITHMETIC and not any(map(widened_half, expr.args))
+
+
 def _operands(a: Expr, b: Expr) -> Iterator[Pair]:
-    return ((unsigned(x)[0], unsigned(y)[0]) for x, y in zip(a.args, b.args))
+    return ((without_sign(x)[0], without_sign(y)[0]) for x, y in zip(a.args, b.args))
 
 
 def _side_by_side(whole: Expr) -> Iterator[Pair]:
@@ -146,13 +174,15 @@ def _are_neighbours(low: Expr, high: Expr) -> bool:
 def _packed(a: Expr, b: Expr, target: Target) -> Expr:
     kind, t = _kind(a), vector(2, a.type)
     if kind in _FROM_INTEGERS:
-        return fields_as_halves(a.args[0], b.args[0], target)
+        return integers_as_halves(a.args[0], b.args[0], target)
     if kind in _FROM_BYTE_FLOATS:
         return byte_floats_widened(a)
     operands = [narrowed_together(concatenate(column, t), target) for column in zip(a.args, b.args)]
-    if kind in _QUIETING:
+    if kind in _QUIETING:  # There is no packed maximum of `f32`, and adding -0 makes a NaN quiet too.
         return operands[0] + concatenate([-number(0, a.type)] * 2, t)
-    return (a.op == "sub" and difference(*operands)) or node(a.op, t, tuple(operands))
+    if kind == "sub" and (shorter := difference(*operands)):
+        return shorter
+    return node(a.op, t, tuple(operands))
 
 
 def pair_operations(body: Body, target: Target) -> None:
@@ -169,9 +199,12 @@ def pair_operations(body: Body, target: Target) -> None:
     def rebuilt(expr: Expr) -> Expr:
         return expr.with_args([images[arg] for arg in expr.args])
 
-    for old in sorted(pairing.nodes, key=lambda expr: (pairing.ranks[expr][0], not _kind(expr))):
+    # In this order, the operands of both halves of a pair come before either half.
+    for old in sorted(pairing.nodes, key=lambda expr: (pairing.ranks[expr].depth, _kind(expr) is None)):
         if pair := pairing.pairs.get(old):
             images[old] = _packed(rebuilt(pair[0]), rebuilt(pair[1]), target).element(pair.index(old))
+        elif old.op == "concatenate":
+            images[old] = narrowed_together(rebuilt(old), target)
         else:
-            images[old] = narrowed_together(rebuilt(old), target) if old.op == "concatenate" else rebuilt(old)
+            images[old] = rebuilt(old)
     body.replace(images)

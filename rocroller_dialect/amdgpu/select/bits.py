@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...core.datatypes import Kind
 from ...graph.expr import Expr
-from .integers import binary, extract
-from .selector import Selector, Value, Word, selects
+from ...graph.nodes import Element
+from .selector import WORD_MASK, Selector, Value, Word, selects
+from .words import binary, extension, extract
 
 
 class Piece(NamedTuple):
@@ -24,14 +25,14 @@ def pieces(s: Selector, e: Expr) -> list[Piece]:
     if bits < 32:
         word, offset = s.field(e, bits)
         is_upper_bytes = offset and offset % 8 == 0 and bits % 8 == 0 and not s.is_scalar(word)
-        if s.extension(e) is Kind.UNSIGNED and not is_upper_bytes:
+        if extension(e) is Kind.UNSIGNED and not is_upper_bytes:
             return [Piece(s.word(e), 0, bits, clean=True)]
         return [Piece(word, offset, bits)]
     return [Piece(word, 0, min(32, bits - 32 * index)) for index, word in enumerate(s.words(e))]
 
 
 def pack(s: Selector, parts: Sequence[Piece]) -> tuple[Word, ...]:
-    """Primitives that hold the pieces side by side."""
+    """Words that hold the pieces side by side."""
     groups: list[list[Piece]] = []
     room = 0
     for word, offset, width, clean in parts:
@@ -59,22 +60,33 @@ def _pack_word(s: Selector, parts: list[Piece]) -> Word:
         return _permuted(s, parts)
     if is_scalar and [(part.offset, part.width) for part in parts] == [(0, 16), (0, 16)]:
         return s.emit("s_pack_ll_b32_b16", parts[0].word, parts[1].word)
+    return _shifted_together(s, parts)
+
+
+def _shifted_together(s: Selector, parts: list[Piece]) -> Word:
     whole: Word = 0
     position = 0
     for part in parts:
         # Junk above the last piece is harmless: it leaves the word, or lies above the whole value.
-        field = _lowered(s, part) if part.clean or part is parts[-1] else extract(s, *part[:3])
-        if isinstance(field, int):
-            field = field << position & 0xFFFFFFFF
-            whole = whole | field if isinstance(whole, int) else binary(s, "or", field, whole) if field else whole
-        elif whole == 0:
-            whole = binary(s, "shl", field, position) if position else field
-        elif s.is_scalar(field, whole):
-            whole = binary(s, "or", binary(s, "shl", field, position), whole)
-        else:
-            whole = s.emit("v_lshl_or_b32", field, position, whole)
+        needs_no_mask = part.clean or part is parts[-1]
+        field = _lowered(s, part) if needs_no_mask else extract(s, part.word, part.offset, part.width)
+        whole = _inserted(s, whole, field, position)
         position += part.width
     return whole
+
+
+def _inserted(s: Selector, whole: Word, field: Word, position: int) -> Word:
+    """`whole | field << position`"""
+    if isinstance(field, int):
+        shifted = (field << position) & WORD_MASK
+        if isinstance(whole, int):
+            return whole | shifted
+        return binary(s, "or", shifted, whole) if shifted else whole
+    if whole == 0:
+        return binary(s, "shl", field, position) if position else field
+    if s.is_scalar(field, whole):
+        return binary(s, "or", binary(s, "shl", field, position), whole)
+    return s.emit("v_lshl_or_b32", field, position, whole)
 
 
 def _lowered(s: Selector, part: Piece) -> Word:
@@ -111,10 +123,5 @@ def _concatenate(s: Selector, e: Expr) -> Value:
 
 
 @selects("any", "element")
-def _element(s: Selector, e: Expr) -> Value:
-    return bits_of(s, s.words(e.args[0]), e.attrs[0] * e.type.bits, e.type.bits)
-
-
-@selects("any", "to_scalar")
-def _to_scalar(s: Selector, e: Expr) -> Value:
-    return tuple(w if s.is_scalar(w) else s.emit("v_readfirstlane_b32", w) for w in s.words(e.args[0]))
+def _element(s: Selector, e: Element) -> Value:
+    return bits_of(s, s.words(e.source), e.index * e.type.bits, e.type.bits)

@@ -3,6 +3,7 @@
 from ...core.datatypes import I1
 from ...core.errors import Error, UnsupportedError
 from ...graph.expr import Expr
+from ...graph.nodes import InRegister, LoadKernarg, WorkgroupId, WorkitemId
 from ..isa.syntax import parse_register
 from ..machine import SGPR
 from .selector import Selector, Value, selects
@@ -10,21 +11,21 @@ from .truth import mask_from_scc
 
 
 @selects("any", "workitem_id")
-def _workitem_id(s: Selector, e: Expr) -> Value:
-    dimension, ids = "xyz".index(e.attrs[0]), s.kernel.workitem_ids(s.dimensions)
-    if dimension == s.dimensions:
+def _workitem_id(s: Selector, e: WorkitemId) -> Value:
+    dimension, ids = e.dimension, s.kernel.workitem_ids(s.last_dimension)
+    if dimension == s.last_dimension:
         return s.emit("v_lshrrev_b32", 10 * dimension, ids) if dimension else ids
     return s.emit("v_bfe_u32", ids, 10, 10) if dimension else s.emit("v_and_b32", 0x3FF, ids)
 
 
 @selects("any", "workgroup_id")
-def _workgroup_id(s: Selector, e: Expr) -> Value:
-    return s.kernel.workgroup_id("xyz".index(e.attrs[0]))
+def _workgroup_id(s: Selector, e: WorkgroupId) -> Value:
+    return s.kernel.workgroup_id(e.dimension)
 
 
 @selects("any", "load_kernarg")
-def _kernarg(s: Selector, e: Expr) -> Value:
-    slot = s.kernel.kernarg(e.attrs[0])
+def _kernarg(s: Selector, e: LoadKernarg) -> Value:
+    slot = s.kernel.kernarg(e.offset)
     if e.type is not I1:
         return slot
     s.emit_all("s_cmp_lg_u32", slot, 0)
@@ -32,15 +33,15 @@ def _kernarg(s: Selector, e: Expr) -> Value:
 
 
 @selects("any", "register")
-def _register(s: Selector, e: Expr) -> Value:
-    register = parse_register(e.attrs[0])
+def _register(s: Selector, e: InRegister) -> Value:
+    register = parse_register(e.register)
     if register is None:
-        raise Error(f"'{e.attrs[0]}' is not a register such as v4 or s[8:9]", s.body.place(e))
+        raise Error(f"'{e.register}' is not a register such as v4 or s[8:9]", s.body.place(e))
     file, first, width = register.file, register.first, s.width(e.type)
     if register.width != width:
-        raise Error(f"{e.attrs[0]} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
+        raise Error(f"{e.register} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
     if e.type is I1 and file is not SGPR:
-        raise Error(f"{e.attrs[0]} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
+        raise Error(f"{e.register} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
     return s.kernel.live_in(file, first, width)
 
 

@@ -3,7 +3,7 @@
 from ...core.datatypes import BF6, BF8, BF8_FNUZ, FP4, FP6, FP8, FP8_FNUZ, SI8, SI32, UI8, Type
 from ...core.matrices import Product, find_product
 from ...core.targets import Feature
-from ...graph.expr import Expr
+from ...graph.nodes import MatrixMultiply
 from ..machine import VGPR, Modifier
 from .selector import Selector, Value, selects
 
@@ -22,13 +22,15 @@ def _factors(product: Product) -> tuple[str, dict[str, Modifier]]:
         return "f8f6f4", {"cbsz": _FORMAT_CODES.index(a), "blgp": _FORMAT_CODES.index(b)}
     if a.is_integer and product.needs is Feature.WMMA:
         return "iu8", {"neg_lo": (int(a.is_signed), int(b.is_signed), 0)}
-    return f"{_name(a)}_{_name(b)}" if a.is_float and a.bits == 8 else _name(a), {}
+    if a.is_float and a.bits == 8:
+        return f"{_name(a)}_{_name(b)}", {}
+    return _name(a), {}
 
 
 @selects("vector", "matrix_multiply", "scaled_matrix_multiply")
-def _product(s: Selector, e: Expr) -> Value:
+def _product(s: Selector, e: MatrixMultiply) -> Value:
     a, b, c, *scales = e.args
-    product = find_product(e.attrs[0], (a.type, b.type, c.type), s.target, bool(scales), s.body.place(e))
+    product = find_product(e.shape, (a.type, b.type, c.type), s.target, bool(scales), s.body.place(e))
     factors, modifiers = _factors(product)
     unit = "wmma" if product.needs is Feature.WMMA else "mfma_scale" if scales else "mfma"
     mnemonic = f"v_{unit}_{_name(product.c)}_{'x'.join(map(str, product.shape))}_{factors}"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...core.datatypes import Type
 from ...graph.expr import TRUE, Expr, bare
+from ...graph.nodes import Load, Store
 from ..isa.opcodes import dwords
 from ..machine import VGPR, Register
 from .bits import Piece, bits_of, pack
@@ -44,7 +45,7 @@ def _reachable(s: Selector, pointer: Expr, t: Type) -> Iterator[tuple[int, int, 
         yield start, size, address._replace(offset=address.offset + start)
 
 
-def _scalar_load(s: Selector, e: Expr, address: Address, alias: int | None) -> Value | None:
+def _scalar_load(s: Selector, e: Load, address: Address, alias: int | None) -> Value | None:
     t, (index, base, offset) = e.type, address
     if not s.may_be_scalar_load(e) or base is None or not s.is_scalar(index) or offset < 0:
         return None
@@ -82,7 +83,7 @@ def _guard(s: Selector, condition: Expr) -> Register | None:
 
 
 @selects("any", "load")
-def _load(s: Selector, e: Expr) -> Value:
+def _load(s: Selector, e: Load) -> Value:
     pointer, _, condition, otherwise = e.args
     alias = s.aliases.get(e)
     if (scalar := _scalar_load(s, e, _address(s, pointer, e.type.size), alias)) is not None:
@@ -97,7 +98,7 @@ def _load(s: Selector, e: Expr) -> Value:
 
 
 @selects("any", "store")
-def _store(s: Selector, e: Expr) -> None:
+def _store(s: Selector, e: Store) -> None:
     value, pointer, _, condition = e.args
     alias, guard = s.aliases.get(e), _guard(s, condition)
     for start, size, (lane, base, offset) in _reachable(s, pointer, value.type):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.datatypes import UI32
 from ...graph.expr import Expr, bare
-from .selector import Choice
+from .choices import Choice
 
 Bytes = list[tuple[Expr, int] | None]
 """For each byte of a word, the word and the byte that it is a copy of, or `None` for zero."""
@@ -13,12 +13,16 @@ _DEPTH = 4
 _ZERO = 0x0C
 
 
+def _is_zero(value: Expr, byte: int) -> bool:
+    return (value.facts.zeros >> 8 * byte) & 0xFF == 0xFF
+
+
 def _bytes(value: Expr, unions: int, depth: int, absorbed: list[Expr]) -> Bytes:
     """Looks through at most `unions` levels of `or`. What it looks through is added to `absorbed`."""
     inner = bare(value)
     found = _moved(inner, unions, depth, absorbed) if depth and inner.type is UI32 and len(inner.args) == 2 else None
     if found is None:
-        return [None if value.facts.zeros >> 8 * index & 0xFF == 0xFF else (inner, index) for index in range(4)]
+        return [None if _is_zero(value, byte) else (inner, byte) for byte in range(4)]
     absorbed.append(inner)
     return found
 
@@ -44,8 +48,7 @@ def _moved(e: Expr, unions: int, depth: int, absorbed: list[Expr]) -> Bytes | No
 
 
 def permutation_choices(e: Expr) -> Iterator[Choice]:
-    a, b = (arg.facts.zeros for arg in e.args)
-    if any(a >> shift & 0xFF != 0xFF != b >> shift & 0xFF for shift in (0, 8, 16, 24)):
+    if not all(_is_zero(e.args[0], byte) or _is_zero(e.args[1], byte) for byte in range(4)):
         return
     for unions in (1, 3):
         absorbed: list[Expr] = []

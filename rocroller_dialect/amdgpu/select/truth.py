@@ -1,22 +1,30 @@
-"""Comparisons of integers, logic on lane masks, and `select`."""
+"""Comparisons of integers, logic on lane masks, and `select`.
+
+A uniform truth value is a mask too, of all ones or all zeros if the scalar unit made it. A user that wants it in SCC
+repeats the comparison, and the back end drops the mask if nothing else needs it.
+"""
 
 from ...core.datatypes import I1
 from ...core.operators import Level
-from ...graph.expr import Expr, bare, definition
+from ...graph.expr import Expr, bare
+from ...graph.nodes import Compare, Convert, KernelArgument, Select, Store
 from ..machine import Register
-from .selector import Choice, Selector, Value, Word, selects
+from .choices import Choice, cheapest, price
+from .selector import Selector, Value, Word, selects
+from .words import with_sign
 
 _SCALAR_RELATIONS = {"ne": "lg"}
+_RELATIONS_OF_MASKS = {"eq": "xnor", "ne": "xor"}
 
 
-def _masks(s: Selector, operation: str) -> str:
-    return f"s_{operation}_b{s.target.wave_size}"
+def on_masks(s: Selector, operation: str, *operands: Word) -> Register:
+    return s.emit(f"s_{operation}_b{s.target.wave_size}", *operands)
 
 
 def mask_from_scc(s: Selector, e: Expr) -> Register:
     """The mask of a uniform truth value, right after the instruction that put it in SCC."""
     s.uniform_masks.add(e)
-    return s.emit(_masks(s, "cselect"), -1, 0)
+    return on_masks(s, "cselect", -1, 0)
 
 
 def is_uniform_mask(s: Selector, e: Expr) -> bool:
@@ -25,96 +33,106 @@ def is_uniform_mask(s: Selector, e: Expr) -> bool:
 
 def set_scc(s: Selector, condition: Expr) -> None:
     """Puts a truth value for which `is_uniform_mask` holds in SCC."""
-    if not (condition.op == "cmp" and _scalar_compare(s, condition)):
+    if not (isinstance(condition, Compare) and _scalar_compare(s, condition)):
         s.emit_all("s_cmp_lg_u32", s.word(condition), 0)
 
 
-def _scalar_compare(s: Selector, e: Expr) -> bool:
+def _scalar_compare(s: Selector, e: Compare) -> bool:
     """Compares integers into SCC, if the scalar unit can."""
-    (a, b), relation, t = e.args, e.attrs[0], e.args[0].type
-    if not (t.is_integer and t is not I1 and s.is_scalar(a, b)):
+    t = e.lhs.type
+    if not t.is_integer or t is I1 or not s.is_scalar(e.lhs, e.rhs):
         return False
-    if t.bits == 64 and relation not in ("eq", "ne"):
-        if t.is_signed or relation in ("le", "ge"):
-            return False
-        # The borrow of a subtraction is the answer.
-        less, more = (s.words(a), s.words(b)) if relation == "lt" else (s.words(b), s.words(a))
-        s.emit("s_sub_u32", less[0], more[0])
-        s.emit("s_subb_u32", less[1], more[1])
+    if t.bits == 32 or e.predicate in ("eq", "ne"):
+        relation = _SCALAR_RELATIONS.get(e.predicate, e.predicate)
+        mnemonic = with_sign(f"s_cmp_{relation}_?{t.bits}", t.is_signed and t.bits == 32)
+        s.emit_all(mnemonic, s.operand(e.lhs), s.operand(e.rhs))
         return True
-    sign = "i" if t.is_signed and t.bits == 32 else "u"
-    s.emit_all(f"s_cmp_{_SCALAR_RELATIONS.get(relation, relation)}_{sign}{t.bits}", s.operand(a), s.operand(b))
+    if t.is_signed or e.predicate in ("le", "ge"):
+        return False
+    # The borrow of a subtraction is the answer.
+    less, more = map(s.words, e.args if e.predicate == "lt" else e.args[::-1])
+    s.emit("s_sub_u32", less[0], more[0])
+    s.emit("s_subb_u32", less[1], more[1])
     return True
 
 
-def _packed_as_mask(s: Selector, e: Expr) -> Word | None:
+def _is_packed_as_mask(s: Selector, e: Compare) -> bool:
     """The host packs a truth value as a whole mask, which the kernel reads as `mask != 0`."""
-    packed = definition(bare(e.args[0]))
-    if e.attrs[0] != "ne" or e.args[1].value != 0 or packed is None or packed.op != "select":
-        return None
-    is_mask = [side.value for side in packed.args[1:]] == [(1 << s.target.wave_size) - 1, 0]
-    return s.operand(e.args[0]) if is_mask and packed.type.bits == s.target.wave_size else None
+    slot = bare(e.lhs)
+    if e.predicate != "ne" or e.rhs.value != 0 or not isinstance(slot, KernelArgument):
+        return False
+    packed = slot.definition
+    if not isinstance(packed, Select) or packed.type.bits != s.target.wave_size:
+        return False
+    return packed.then.value == s.all_lanes and packed.otherwise.value == 0
 
 
 def wants_scc(s: Selector, e: Expr) -> bool:
-    return any(user.level <= Level.UNIFORM and user.op != "store" for user in s.users.get(e, ()))
+    return any(user.level <= Level.UNIFORM and not isinstance(user, Store) for user in s.users.get(e, ()))
 
 
 @selects("word", "cmp")
 @selects("wide", "cmp")
-def _compare(s: Selector, e: Expr) -> Value:
-    if (mask := _packed_as_mask(s, e)) is not None:
+def _compare(s: Selector, e: Compare) -> Value:
+    if _is_packed_as_mask(s, e):
         s.uniform_masks.add(e)
-        return mask
-    a, b = e.args
-    mnemonic = f"v_cmp_{e.attrs[0]}_{'i' if a.type.is_signed else 'u'}{a.type.bits}"
-    if s.is_scalar(a, b):
-        is_one_instruction = s.price(mnemonic, [s.operand(a), s.operand(b)]) <= 1
-        if (wants_scc(s, e) or not is_one_instruction) and _scalar_compare(s, e):
+        return s.operand(e.lhs)
+    t = e.lhs.type
+    mnemonic = with_sign(f"v_cmp_{e.predicate}_?{t.bits}", t.is_signed)
+    if s.is_scalar(*e.args):
+        needs_moves = price(s, mnemonic, [s.operand(e.lhs), s.operand(e.rhs)]) > 1
+        if (wants_scc(s, e) or needs_moves) and _scalar_compare(s, e):
             return mask_from_scc(s, e)
-    return s.cheapest(e, [Choice(mnemonic, (a, b))])
+    return cheapest(s, e, [Choice(mnemonic, e.args)])
+
+
+def _inherit_uniformity(s: Selector, e: Expr) -> None:
+    if all(is_uniform_mask(s, arg) for arg in e.args):
+        s.uniform_masks.add(e)
 
 
 @selects("truth", "and", "or", "xor", "not", "cmp")
 def _logic(s: Selector, e: Expr) -> Value:
-    if all(is_uniform_mask(s, arg) for arg in e.args):
-        s.uniform_masks.add(e)
-    operation = {"eq": "xnor", "ne": "xor"}[e.attrs[0]] if e.op == "cmp" else e.op
-    if operation in ("and", "or"):
+    _inherit_uniformity(s, e)
+    if e.op in ("and", "or"):
         for plain, flipped in (e.args, e.args[::-1]):
             if flipped.op == "not":
-                return s.emit(_masks(s, f"{operation}n2"), s.operand(plain), s.operand(flipped.args[0]))
-    return s.emit(_masks(s, operation), *map(s.operand, e.args))
+                return on_masks(s, f"{e.op}n2", s.operand(plain), s.operand(flipped.args[0]))
+    operation = _RELATIONS_OF_MASKS[e.predicate] if isinstance(e, Compare) else e.op
+    return on_masks(s, operation, *map(s.operand, e.args))
 
 
 @selects("truth", "select")
-def _select_truth(s: Selector, e: Expr) -> Value:
-    condition, a, b = map(s.operand, e.args)
-    if all(is_uniform_mask(s, arg) for arg in e.args):
-        s.uniform_masks.add(e)
-    return s.emit(_masks(s, "or"), s.emit(_masks(s, "and"), condition, a), s.emit(_masks(s, "andn2"), b, condition))
+def _select_truth(s: Selector, e: Select) -> Value:
+    condition, then, otherwise = map(s.operand, e.args)
+    _inherit_uniformity(s, e)
+    return on_masks(s, "or", on_masks(s, "and", condition, then), on_masks(s, "andn2", otherwise, condition))
+
+
+def choose_by_mask(s: Selector, mask: Register, a: tuple[Word, ...], b: tuple[Word, ...]) -> Value:
+    return tuple(x if x == y else s.emit("v_cndmask_b32", y, x, mask) for x, y in zip(a, b))
 
 
 def choose(s: Selector, condition: Expr, a: tuple[Word, ...], b: tuple[Word, ...]) -> Value:
     """The words of `a` where the condition holds, else those of `b`."""
     if condition.op == "not":
         condition, a, b = condition.args[0], b, a
-    if is_uniform_mask(s, condition) and s.is_scalar(a, b):
-        pairs = [s.operand(a), s.operand(b)] if len(a) == 2 else []
+    if not (is_uniform_mask(s, condition) and s.is_scalar(a, b)):
+        return choose_by_mask(s, s.register(condition), a, b)
+    if len(a) == 2:
+        pairs = s.operand(a), s.operand(b)  # Nothing may stand between setting SCC and reading it.
         set_scc(s, condition)
-        if pairs:
-            return s.emit("s_cselect_b64", *pairs)
-        return tuple(x if x == y else s.emit("s_cselect_b32", x, y) for x, y in zip(a, b))
-    mask = s.register(condition)
-    return tuple(x if x == y else s.emit("v_cndmask_b32", y, x, mask) for x, y in zip(a, b))
+        return s.emit("s_cselect_b64", *pairs)
+    set_scc(s, condition)
+    return tuple(x if x == y else s.emit("s_cselect_b32", x, y) for x, y in zip(a, b))
 
 
 @selects("any", "select")
-def _select(s: Selector, e: Expr) -> Value:
-    return choose(s, e.args[0], s.words(e.args[1]), s.words(e.args[2]))
+def _select(s: Selector, e: Select) -> Value:
+    return choose(s, e.condition, s.words(e.then), s.words(e.otherwise))
 
 
 @selects("truth", "convert")
-def _truth_to_integer(s: Selector, e: Expr) -> Value:
-    bit = s.operand(choose(s, e.args[0], (1,), (0,)))
-    return (bit, 0)[: e.type.words]
+def _truth_to_integer(s: Selector, e: Convert) -> Value:
+    bit = s.operand(choose(s, e.source, (1,), (0,)))
+    return (bit, 0) if e.type.words == 2 else (bit,)

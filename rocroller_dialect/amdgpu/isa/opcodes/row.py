@@ -116,6 +116,11 @@ class Kind(NamedTuple):
     def is_mask(self) -> bool:
         return self.number in ("mask", "vcc")
 
+    @property
+    def is_float(self) -> bool:
+        """Whether it is one float, which source modifiers can negate."""
+        return self.number.startswith("f")
+
     def words(self, target: Target) -> int:
         """Its width in registers, or 0 if that varies."""
         return target.mask_words if self.is_mask else (self.bits + 31) // 32
