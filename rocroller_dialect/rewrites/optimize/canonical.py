@@ -1,13 +1,15 @@
 """The one spelling that the optimiser and selection work on.
 
 Fused and bit-field operators are taken apart, integers narrower than a word are computed in a word, whatever
-ignores the sign is unsigned, and an access has its index folded into its pointer.
+ignores the sign is unsigned, and an access has its index folded into its pointer. So a load of the `f32` at
+`p[mul_add(a, b, c)]`, in `si16`, reads at the address `p + 4 * extend(cut(a * b + c))`, whose sum is of `ui32`s.
 """
 
 from collections.abc import Iterator
 
-from ...core.datatypes import BUFFER, I1, I32, INTEGERS, SI32, UI32, UI64, Kind, vector
+from ...core.datatypes import BUFFER, I1, I32, INTEGERS, SI32, UI32, UI64, Kind, integer, vector
 from ...graph.expr import Expr, bare, concatenate, constant
+from ...graph.nodes import Access, Extract, Load, Select
 from ..engine import notation
 from ..engine.driver import RuleSet
 from ..engine.notation import (
@@ -125,45 +127,48 @@ def _in_a_word() -> Iterator[Rule]:
 
 
 @rewrite("field-as-float", "bitfield_extract")
-def _field_as_float(expr: Expr) -> Expr | None:
-    source = expr.args[0]
-    if not expr.type.is_float:
+def _field_as_float(field: Expr) -> Expr | None:
+    assert isinstance(field, Extract)
+    if not field.type.is_float:
         return None
-    offset, width = expr.attrs
-    return source.extract(offset, width, source.type if source.type.is_integer else UI64).convert(expr.type)
+    whole = field.source.type if field.source.type.is_integer else UI64
+    return field.source.extract(field.offset, field.width, whole).convert(field.type)
 
 
 @rewrite("field-of-buffer", "bitfield_extract")
-def _field_of_buffer(expr: Expr) -> Expr | None:
-    (source,), (offset, width) = expr.args, expr.attrs
-    if source.type is not BUFFER or expr.type.is_float:
+def _field_of_buffer(field: Expr) -> Expr | None:
+    """A field of a descriptor comes from a window of 64 bits, which may span three of its words."""
+    assert isinstance(field, Extract)
+    if field.source.type is not BUFFER or field.type.is_float:
         return None
-    words = source.reinterpret(vector(4, UI32))
-    low, middle, high = (words.element(min(offset // 32 + index, 3)) for index in range(3))
-    window: Expr = concatenate([low, middle], UI64) >> offset % 32
-    if offset % 32 + width > 64:
-        window |= high.convert(UI64) << (64 - offset % 32)
-    return window.extract(0, width, expr.type)
+    first, shift = divmod(field.offset, 32)
+    words = field.source.reinterpret(vector(4, UI32))
+    low, middle, high = (words.element(min(first + index, 3)) for index in range(3))
+    window = concatenate([low, middle], UI64) >> shift
+    if shift + field.width > 64:
+        window |= high.convert(UI64) << (64 - shift)
+    return window.extract(0, field.width, field.type)
 
 
-@rewrite("byte-address", "load", "store")
-def _byte_address(expr: Expr) -> Expr | None:
-    place = int(expr.op == "store")
-    pointer, index = expr.args[place : place + 2]
+@rewrite("byte-address", "load", "store", "atomic", "compare_and_swap")
+def _byte_address(access: Expr) -> Expr | None:
+    assert isinstance(access, Access)
+    pointer, index = access.pointer, access.index
     if index.value == 0 and index.type.kind in Kind.INT:
         return None
-    address = pointer.reinterpret(UI64) + index.convert(UI64) * pointer.type.inner.size
-    args = (address.reinterpret(pointer.type), constant(0, UI32))
-    return expr.with_args(expr.args[:place] + args + expr.args[place + 2 :])
+    t = integer(pointer.type.bits, signed=False)
+    address = pointer.reinterpret(t) + index.convert(t) * pointer.type.inner.size
+    return access.at(address.reinterpret(pointer.type), constant(0, UI32))
 
 
 @rewrite("select-as-else", "select")
-def _select_as_else(expr: Expr) -> Expr | None:
-    condition, value, otherwise = expr.args
-    load = bare(value)
-    if load.op != "load" or load.args[2] is not condition or otherwise.value is None:
+def _select_as_else(choice: Expr) -> Expr | None:
+    assert isinstance(choice, Select)
+    load = bare(choice.then)
+    if not isinstance(load, Load) or load.condition is not choice.condition or choice.otherwise.value is None:
         return None
-    return load.with_args((*load.args[:3], constant(otherwise.value, load.type))).reinterpret(expr.type)
+    otherwise = constant(choice.otherwise.value, load.type)
+    return load.with_args((load.pointer, load.index, load.condition, otherwise)).reinterpret(choice.type)
 
 
 CANONICAL = RuleSet(

@@ -1,6 +1,10 @@
 """Takes `x / (a * b)` from an `x / a` that is there anyway, and finds the quotients that are equal.
 
-A chain has smaller dividends, and so cheaper multipliers.
+A chain has smaller dividends, and so cheaper multipliers. To split an index into coordinates, a source may have
+
+    line = i / w        plane = i / (w * h)        image = line / h
+
+`plane` becomes `line / h`, which is `image`. Each quotient is known as a *root* over an exact product of divisors.
 """
 
 from collections import Counter
@@ -8,11 +12,10 @@ from math import prod
 from typing import NamedTuple
 
 from ...core.datatypes import Type
-from ...core.operators import Level
 from ...graph.body import Body
 from ...graph.expr import Expr, constant
+from .division import is_by_launch_value
 from .quotients import remainder
-from .ranges import UNSIGNED_WORDS
 
 _MOST_RELATED = 16
 """Quotients of one dividend that are compared with each other."""
@@ -51,41 +54,52 @@ class _Product(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int]:
+        """Orders products by how much dividing is left."""
         return self.factors.total(), self.scale
 
     def divide(self, dividend: Expr) -> Expr:
-        factors = [*self.factors.elements(), *[constant(self.scale, dividend.type)] * (self.scale > 1)]
+        factors = list(self.factors.elements())
+        if self.scale > 1:
+            factors.append(constant(self.scale, dividend.type))
         return dividend / prod(factors[1:], start=factors[0]) if factors else dividend
+
+
+class _Quotient(NamedTuple):
+    """`value` is `root / divisor`, wherever `value` is defined. A root is no quotient itself."""
+
+    value: Expr
+    root: Expr
+    divisor: _Product
 
 
 class _Quotients:
     def __init__(self) -> None:
-        self._families: dict[Expr, list[tuple[_Product, Expr]]] = {}
-        """For each dividend that is no quotient itself, what it has been divided by, with the results."""
-        self._origins: dict[Expr, tuple[Expr, _Product]] = {}
+        self._by_value: dict[Expr, _Quotient] = {}
+        self._by_root: dict[Expr, list[_Quotient]] = {}
 
     def visit(self, expr: Expr) -> Expr | None:
-        if expr.op not in ("div", "rem") or expr.type not in UNSIGNED_WORDS or expr.level <= Level.LAUNCH:
+        if not is_by_launch_value(expr) or expr.type.is_signed:
             return None
         dividend, divisor = expr.args
-        if divisor.level > Level.LAUNCH or divisor.high == 0:
-            return None
         quotient = self._quotient(dividend, divisor)
         if expr.op == "div":
             return quotient
         return None if quotient is dividend / divisor else remainder(expr, quotient)
 
     def _quotient(self, dividend: Expr, divisor: Expr) -> Expr:
-        root, earlier = self._origins.get(dividend, (dividend, _Product(1, Counter())))
-        shortest, quotient = _Product.of(divisor), dividend / divisor
-        whole, family = earlier.times(shortest), self._families.setdefault(root, [])
-        for product, other in family:
-            if (rest := whole.over(product, divisor.type)) and rest.size < shortest.size:
-                shortest, quotient = rest, rest.divide(other)
-        if len(family) < _MOST_RELATED and quotient not in self._origins and whole.size[0] < _MOST_FACTORS:
-            family.append((whole, quotient))
-            self._origins[quotient] = root, whole
-        return quotient
+        earlier = self._by_value.get(dividend) or _Quotient(dividend, dividend, _Product(1, Counter()))
+        shortest, value = _Product.of(divisor), dividend / divisor
+        whole = earlier.divisor.times(shortest)
+        family = self._by_root.setdefault(earlier.root, [])
+        for relative in family:
+            rest = whole.over(relative.divisor, divisor.type)
+            if rest and rest.size < shortest.size:
+                shortest, value = rest, rest.divide(relative.value)
+        has_room = len(family) < _MOST_RELATED and whole.factors.total() < _MOST_FACTORS
+        if has_room and value not in self._by_value:
+            self._by_value[value] = _Quotient(value, earlier.root, whole)
+            family.append(self._by_value[value])
+        return value
 
 
 def chain_quotients(body: Body) -> None:

@@ -11,11 +11,12 @@ either sign. rocRoller's general formulas take whatever is left.
 from collections.abc import Iterator
 from functools import cache
 
-from ...core.datatypes import F64, SI32, SI64, UI32, UI64
+from ...core.datatypes import F64, SI32, UI32, UI64
 from ...core.operators import Level
 from ...core.targets import Rate, Target
 from ...graph.body import Body
-from ...graph.expr import Expr, bare, node, number, select, with_range_of
+from ...graph.expr import Expr, bare, number, select, with_range_of
+from ...graph.nodes import Division
 from ..engine import notation
 from ..engine.driver import Rewriter, RuleSet
 from ..engine.notation import (
@@ -43,7 +44,7 @@ from ..engine.notation import (
 from ..engine.rule import Rule, rewrite
 from ..fast_division import FAST_DIVISION
 from .quotients import remainder
-from .ranges import UNSIGNED_WORDS
+from .ranges import SIGNED_WORDS, UNSIGNED_WORDS
 
 LARGEST_FLOAT_DIVIDEND = 2**50 - 1
 RECIPROCAL_BIAS = 1 + 2**-51
@@ -185,29 +186,31 @@ def _methods(fast_doubles: bool, slow_products: bool) -> RuleSet:
     return RuleSet(SHORT_PRODUCTS if slow_products else (), THROUGH_F64 if fast_doubles else (), PRODUCTS)
 
 
+def is_by_launch_value(expr: Expr) -> bool:
+    """Whether a node is a quotient or remainder that the GPU computes, with a divisor that the host knows."""
+    if not isinstance(expr, Division) or expr.type not in (*UNSIGNED_WORDS, *SIGNED_WORDS):
+        return False
+    return expr.divisor.level <= Level.LAUNCH < expr.level and expr.divisor.facts.umax > 0
+
+
 def multiply_by_reciprocals(body: Body, target: Target, clean: Rewriter) -> None:
     """Replaces each quotient and remainder whose divisor the host knows. `clean` tidies what they become."""
-    fast_doubles, slow_products = target.has_fast_doubles, Rate.MULTIPLY in target.cycles
-    quotients = {expr.args for expr in body.nodes() if expr.op == "div"}
-    images: dict[Expr, Expr] = {}
+    with_quotient = {expr.args for expr in body.nodes() if expr.op == "div"}
 
     def quotient(division: Expr) -> Expr:
-        methods = _methods(fast_doubles, slow_products and division.level is Level.LANE)
+        has_slow_products = Rate.MULTIPLY in target.cycles and division.level is Level.LANE
+        methods = _methods(target.has_fast_doubles, has_slow_products)
         return with_range_of(methods.step(division, {}) or division, division)
 
-    for old in body.nodes():
-        new = old.with_args([images.get(arg, arg) for arg in old.args])
-        if new.op in ("div", "rem") and new.type in (*UNSIGNED_WORDS, SI32, SI64) and new.level > Level.LAUNCH:
-            dividend, divisor = new.args
-            if divisor.level <= Level.LAUNCH and divisor.facts.umax:
-                division = node("div", new.type, new.args)
-                if new.op == "div":
-                    new = quotient(division)
-                elif new.type is UI64 and dividend.high > LARGEST_FLOAT_DIVIDEND and old.args not in quotients:
-                    new = with_range_of(WIDE_REMAINDER.step(new, {}) or new, new)
-                else:
-                    new = remainder(new, quotient(division))
-                new = clean.rewrite(new)
-        images[old] = new
-    body.replace(images)
+    def visit(old: Expr, new: Expr) -> Expr | None:
+        if not is_by_launch_value(new):
+            return None
+        if new.op == "div":
+            return clean.rewrite(quotient(new))
+        dividend, divisor = new.args
+        if new.type is UI64 and dividend.high > LARGEST_FLOAT_DIVIDEND and old.args not in with_quotient:
+            return clean.rewrite(with_range_of(WIDE_REMAINDER.step(new, {}) or new, new))
+        return clean.rewrite(remainder(new, quotient(dividend / divisor)))
+
+    body.map_from(visit)
     clean(body)

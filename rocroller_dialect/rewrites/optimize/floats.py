@@ -1,4 +1,8 @@
-"""Work on floats that can be done exactly, and more cheaply, in integers or on the host."""
+"""Work on floats that can be done exactly, and more cheaply, in integers or on the host.
+
+Dropout tests `f32(bits >> 8) * 2^-24 < p`. The product is exact, so the host can find the least integer that
+fails the test, and the GPU compares `bits >> 8` with that. No result changes in any bit.
+"""
 
 import math
 
@@ -8,6 +12,7 @@ from ...core.semantics.floats import FORMATS, decode, to_integer
 from ...core.targets import Target
 from ...graph.body import Body
 from ...graph.expr import Expr, constant, count_uses, number, select
+from ...graph.nodes import Compare, Convert, Load, Select
 from ..identities.logic import MIRRORED
 
 
@@ -27,15 +32,18 @@ def _bound(expr: Expr) -> float | None:
 
 
 def _is_number(expr: Expr, numbers: set[Expr]) -> bool:
-    return not numbers.isdisjoint(expr.args) if expr.op in ("min", "max") else not math.isnan(_number(expr))
+    """Whether a float is never NaN, given the `numbers` before it that are not."""
+    if expr.op in ("min", "max"):
+        return not numbers.isdisjoint(expr.args)
+    return not math.isnan(_number(expr))
 
 
 def _exact_integer(expr: Expr, t: Type) -> Expr | None:
     """The integer of which a float is the conversion, if `t` holds all its values."""
-    if expr.op != "convert" or expr.args[0].type.kind not in Kind.INT:
+    if not isinstance(expr, Convert) or expr.source.type.kind not in Kind.INT:
         return None
-    whole = expr.args[0]
-    return whole.convert(SI32) if max(-whole.low, whole.high) <= min(2 << FORMATS[t].fraction_bits, 2**30) else None
+    largest_exact = min(2 << FORMATS[t].fraction_bits, 2**30)
+    return expr.source.convert(SI32) if max(-expr.source.low, expr.source.high) <= largest_exact else None
 
 
 def _clamp_afterwards(expr: Expr, shared: set[Expr]) -> Expr:
@@ -44,21 +52,23 @@ def _clamp_afterwards(expr: Expr, shared: set[Expr]) -> Expr:
     clamps = []
     while (bound := _bound(value)) is not None and value not in shared:
         limit, pick = to_integer(bound, t), min if value.op == "min" else max
-        if _bound(value.args[0]) is None and pick(0, limit) != limit:
+        may_meet_nan = _bound(value.args[0]) is None
+        if may_meet_nan and pick(0, limit) != limit:  # A NaN converts to 0, which the clamp must turn into its limit.
             break
         clamps.append((value.op, limit))
         value = value.args[0]
     result = value.convert(t)
     if bound is not None:
-        result = result.assume(*((t.min, to_integer(bound, t)) if value.op == "min" else (to_integer(bound, t), t.max)))
+        limit = to_integer(bound, t)
+        result = result.assume(t.min, limit) if value.op == "min" else result.assume(limit, t.max)
     for op, limit in reversed(clamps):
         result = result.apply(op, limit)
     return result
 
 
-def _compare_integers(expr: Expr) -> Expr | None:
+def _compare_integers(expr: Compare) -> Expr | None:
     """`n * 2^k` against a float that the host knows is `n` against a threshold that the host finds."""
-    (scaled, other), predicate, t = expr.args, expr.attrs[0], expr.args[0].type
+    scaled, other, predicate, t = expr.lhs, expr.rhs, expr.predicate, expr.lhs.type
     if scaled.level <= Level.LAUNCH:
         scaled, other, predicate = other, scaled, MIRRORED[predicate]
     converted, scale = (scaled.args[0], _number(scaled.args[1])) if scaled.op == "mul" else (scaled, 1.0)
@@ -78,8 +88,11 @@ def _compare_integers(expr: Expr) -> Expr | None:
 
 def _divide_by_known(expr: Expr, target: Target) -> Expr | None:
     (dividend, divisor), t = expr.args, expr.type
-    if _is_power_of_two(known := _number(divisor)) and _number(inverse := number(1 / known, t)) * known == 1:
-        return dividend * inverse
+    known = _number(divisor)
+    if _is_power_of_two(known):
+        inverse = number(1 / known, t)
+        if _number(inverse) * known == 1:
+            return dividend * inverse
     if t is not F32 or not target.has_fast_doubles or not divisor.level <= Level.LAUNCH < dividend.level:
         return None
     # This product is up to 6 units of its last place too large, and a quotient of two `f32` is either a tie or over
@@ -95,39 +108,42 @@ def _subtract_integers(expr: Expr, shared: set[Expr]) -> Expr | None:
     return (a - b).convert(expr.type)
 
 
-def _narrow_before_choosing(expr: Expr, shared: set[Expr]) -> Expr | None:
+def _narrow_before_choosing(expr: Convert, shared: set[Expr]) -> Expr | None:
     """Next to the arithmetic, a conversion to `f16` costs nothing."""
-    (choice,) = expr.args
-    if choice.op != "select" or choice in shared or all(side.value is None for side in choice.args[1:]):
+    choice = expr.source
+    if not isinstance(choice, Select) or choice in shared:
         return None
-    return select(choice.args[0], *(side.convert(F16, *expr.attrs) for side in choice.args[1:]))
+    if choice.then.value is None and choice.otherwise.value is None:
+        return None
+    return select(choice.condition, expr.with_args([choice.then]), expr.with_args([choice.otherwise]))
 
 
-def _load_nan_instead(expr: Expr, shared: set[Expr], numbers: set[Expr]) -> Expr | None:
+def _load_nan_instead(choice: Select, shared: set[Expr], numbers: set[Expr]) -> Expr | None:
     """`min` and `max` pass over a NaN. So to skip an element that is not loaded, let the load give one."""
-    condition, combined, otherwise = expr.args
-    if combined.op not in ("min", "max") or otherwise not in numbers or combined in shared:
+    combined = choice.then
+    if combined.op not in ("min", "max") or choice.otherwise not in numbers or combined in shared:
         return None
     for kept, load in (combined.args, combined.args[::-1]):
-        if kept is otherwise and load.op == "load" and load.args[2] is condition and load not in shared:
-            return kept.apply(combined.op, load.with_args((*load.args[:3], constant(-1, load.type))))
+        is_skipped_load = isinstance(load, Load) and load.condition is choice.condition
+        if kept is choice.otherwise and is_skipped_load and load not in shared:
+            nan = constant(-1, load.type)
+            return kept.apply(combined.op, load.with_args((*load.args[:-1], nan)))
     return None
 
 
 def _cheaper(expr: Expr, shared: set[Expr], numbers: set[Expr], target: Target) -> Expr | None:
-    source, t = expr.args[0].type, expr.type
-    match expr.op:
-        case "select":
+    match expr:
+        case Select():
             return _load_nan_instead(expr, shared, numbers)
-        case "convert" if t.kind in Kind.INT:
+        case Convert() if expr.type.kind in Kind.INT:
             return _clamp_afterwards(expr, shared)
-        case "convert" if (source, t) == (F32, F16):
+        case Convert() if (expr.source.type, expr.type) == (F32, F16):
             return _narrow_before_choosing(expr, shared)
-        case "cmp" if source in (F32, F64) and t is I1:
+        case Compare() if expr.lhs.type in (F32, F64) and expr.type is I1:
             return _compare_integers(expr)
-        case "div":
+        case Expr(op="div"):
             return _divide_by_known(expr, target)
-        case "sub" if t in (BF16, F32):  # Selection does better on pairs of `f16`.
+        case Expr(op="sub") if expr.type in (BF16, F32):  # Selection does better on pairs of `f16`.
             return _subtract_integers(expr, shared)
     return None
 
@@ -137,15 +153,17 @@ def simplify_floats(body: Body, target: Target) -> None:
     nodes = body.nodes()
     if not any(expr.type.is_float for expr in nodes):
         return
-    uses, images, shared = count_uses(nodes), dict[Expr, Expr](), set[Expr]()
-    numbers: set[Expr] = set()  # the floats that are never NaN
-    for old in nodes:
-        new = old.with_args([images.get(arg, arg) for arg in old.args])
+    uses = count_uses(nodes)
+    shared: set[Expr] = set()
+    numbers: set[Expr] = set()
+
+    def visit(old: Expr, new: Expr) -> Expr:
         if new.args and new.args[-1].type.kind is Kind.FLOAT:
             new = _cheaper(new, shared, numbers, target) or new
         if new.type.kind is Kind.FLOAT and _is_number(new, numbers):
             numbers.add(new)
-        images[old] = new
         if uses.get(old, 0) > 1:
             shared.add(new)
-    body.replace(images)
+        return new
+
+    body.map_from(visit)

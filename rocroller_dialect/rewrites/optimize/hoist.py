@@ -1,4 +1,10 @@
-"""Moves what is known at launch to the host, as kernel arguments."""
+"""Moves what is known at launch to the host, as kernel arguments.
+
+In `i * (cols * 4) + (p + first * 4)`, the two brackets become arguments, and `cols`, `p` and `first` never reach the
+GPU. Each largest expression that the host can compute is taken, until the arguments would crowd the SGPRs.
+"""
+
+from collections.abc import Container
 
 from ...core.datatypes import F32, F64, I1, SI32, UI32, UI64, Type, integer
 from ...core.operators import OPERATORS, Level
@@ -6,6 +12,7 @@ from ...core.semantics.primitives import on_primitives
 from ...core.targets import Target
 from ...graph.body import Body
 from ...graph.expr import Expr, bare, constant, postorder, select
+from ...graph.nodes import CommandArg
 
 WORD_BUDGET = 64
 """Beyond this many words of arguments, SGPRs run short, so only the costliest expressions are hoisted."""
@@ -32,10 +39,15 @@ def _host_values(nodes: list[Expr]) -> dict[Expr, int]:
     """The nodes that the host can compute, each with a measure of the work in it."""
     work: dict[Expr, int] = {}
     for expr in nodes:
-        is_host_only = expr.op in _HOST_ONLY
-        if expr.level <= Level.LAUNCH and (is_host_only or (all(a in work for a in expr.args) and _is_portable(expr))):
-            own = _ALWAYS_WORTH_IT if is_host_only else OPERATORS[expr.op].complexity * expr.type.words
-            work[expr] = min(own + sum(work.get(arg, 0) for arg in expr.args), _MOST_WORK)
+        if expr.level > Level.LAUNCH:
+            continue
+        if expr.op in _HOST_ONLY:
+            own = _ALWAYS_WORTH_IT
+        elif all(arg in work for arg in expr.args) and _is_portable(expr):
+            own = OPERATORS[expr.op].complexity * expr.type.words
+        else:
+            continue
+        work[expr] = min(own + sum(work.get(arg, 0) for arg in expr.args), _MOST_WORK)
     return work
 
 
@@ -52,11 +64,7 @@ def pass_arguments(body: Body, only_used: bool = False) -> None:
 def hoist(body: Body, target: Target) -> None:
     nodes = body.nodes()
     work = _host_values(nodes)
-    users: dict[Expr, list[Expr]] = {}
-    for user in nodes:
-        for arg in () if user in work else user.args:
-            if arg in work and arg.value is None:
-                users.setdefault(arg, []).append(user)
+    users = _users_on_the_gpu(nodes, work)
     packed = {expr: _packed_form(expr, users[expr], target) for expr in users}
     _keep_to_budget(packed, work)
     # What went back to the GPU reads its command arguments there.
@@ -66,12 +74,25 @@ def hoist(body: Body, target: Target) -> None:
     _replace(body, {expr: packed[expr] for expr in order})
 
 
+def _users_on_the_gpu(nodes: list[Expr], on_host: Container[Expr]) -> dict[Expr, list[Expr]]:
+    """The users of each value of the host that the GPU reads. Constants need no argument."""
+    users: dict[Expr, list[Expr]] = {}
+    for user in nodes:
+        if user not in on_host:
+            for arg in user.args:
+                if arg in on_host and arg.value is None:
+                    users.setdefault(arg, []).append(user)
+    return users
+
+
 def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int]) -> None:
     """Takes out what is past the budget, the least work for each word first."""
     room, counted = WORD_BUDGET, set[Expr]()
-    for expr, value in sorted(packed.items(), key=lambda item: -work[item[0]] / item[1].type.words):
-        room -= 0 if value in counted else value.type.words
-        counted.add(value)
+    for expr in sorted(packed, key=lambda expr: -work[expr] / packed[expr].type.words):
+        value = packed[expr]
+        if value not in counted:
+            room -= value.type.words
+            counted.add(value)
         if room < 0 and work[expr] < _ALWAYS_WORTH_IT and value.op not in _LEAVES:
             del packed[expr]
 
@@ -97,8 +118,8 @@ def _unpacked(argument: Expr, t: Type) -> Expr:
 
 
 def _base_name(expr: Expr, body: Body) -> str:
-    if expr.op == "command_arg":
-        return str(expr.attrs[0])
+    if isinstance(expr, CommandArg):
+        return expr.name
     note = body.notes.get(expr)
     return (note and note.name) or bare(expr).op
 
@@ -110,9 +131,7 @@ def _replace(body: Body, packed: dict[Expr, Expr]) -> None:
     arguments = {}
     for expr, value in packed.items():
         base = _base_name(value if value.op == "command_arg" else expr, body)
-        arguments[expr] = _unpacked(value if value.op == "kernel_arg" else kernel.add_argument(value, base), expr.type)
-    images: dict[Expr, Expr] = {}
-    for old in body.nodes():
-        images[old] = arguments.get(old) or old.with_args([images[arg] for arg in old.args])
+        argument = value if value.op == "kernel_arg" else kernel.add_argument(value, base)
+        arguments[expr] = _unpacked(argument, expr.type)
     kernel.notes |= {expr: body.notes[expr] for expr in body.declared if expr in body.notes}
-    body.replace(images)
+    body.map_from(lambda old, _: arguments.get(old))

@@ -1,4 +1,7 @@
-"""Common spellings of things that the machine does in fewer instructions."""
+"""Common spellings of things that the machine does in fewer instructions.
+
+`x >= n ? x - n : x` is `min(x, x - n)`, and `2 < x & x < n` is one unsigned comparison of `x - 3`.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""Quotients and remainders made simpler, while they are still `div` and `rem`."""
+"""Quotients and remainders made simpler, while they are still `div` and `rem`.
+
+`(row * n + column) / n` is `row + column / n` if the sum cannot wrap, and that is `row` if `column` is always smaller.
+"""
 
 from collections.abc import Iterator
 

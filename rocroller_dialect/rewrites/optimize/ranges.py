@@ -1,9 +1,12 @@
-"""Rules that ranges and known bits allow: signs, masks, comparisons and choices that cannot matter."""
+"""Rules that ranges and known bits allow: signs, masks, comparisons and choices that cannot matter.
+
+With `i` in [0, 1023] as an `si64`, `(i / 8) & 255` is an unsigned division of a word, and needs no mask.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.datatypes import SI32, SI64, UI32, UI64
+from ...core.datatypes import SI32, SI64, UI32, UI64, Type
 from ...core.operators import FOLDABLE
 from ...graph.expr import Expr, constant
 from ..engine.driver import RuleSet
@@ -62,16 +65,22 @@ ORDERS = ("lt", "le", "gt", "ge")
 
 def possible(term: Term) -> Number:
     """The mask of the bits that may be 1."""
-    mask: Number = (1 << W) - 1 - zeros(term)
+    mask: Number = (1 << bits(term.type)) - 1 - zeros(term)
     return mask
+
+
+def fits_bits(term: Term, word: Type) -> Number:
+    """Whether a 64-bit value is its low word, extended by the sign of the type `word`."""
+    is_extended: Number = (smin(term) >= least(word)) & (smax(term) <= greatest(word))
+    return is_extended
 
 
 @rewrite(
     "known-constant", *sorted(FOLDABLE), "workitem_id", "workgroup_id", "command_arg", "kernel_arg", "load_kernarg"
 )
 def _known_constant(expr: Expr) -> Expr | None:
-    if expr.type.is_integer and (facts := expr.facts).umin == facts.umax:
-        return constant(facts.umin, expr.type)
+    if expr.type.is_integer and expr.facts.umin == expr.facts.umax:
+        return constant(expr.facts.umin, expr.type)
     return None
 
 
@@ -140,8 +149,9 @@ def _masks() -> Iterator[Rule]:
         yield Rule(f"shift-drops-{op}", lshr(apply(op, x, y), n), lshr(x, n), small, on=on)
     exact = ((c & below) == 0) & (umax(x) * c <= MAX)
     yield Rule("shift-of-product", lshr(x * c, n), x * (c >> n), exact, on=on)
-    yield Rule("sign-extension-of-natural", ashr(convert(shl(x, n), signed(T)), n), convert(x, signed(T)),
-               (smin(x) >= -(1 << (W - 1 - n))) & (smax(x) < (1 << (W - 1 - n))), on=on)  # fmt: skip
+    sign_extended, limit = ashr(convert(shl(x, n), signed(T)), n), 1 << (W - 1 - n)
+    is_short = (smin(x) >= -limit) & (smax(x) < limit)
+    yield Rule("sign-extension-of-natural", sign_extended, convert(x, signed(T)), is_short, on=on)
 
 
 def _on_low_words() -> list[tuple[str, Term, Term, Any]]:
@@ -170,7 +180,7 @@ def _narrowing() -> Iterator[Rule]:
     for sign, word in (("unsigned", UI32), ("signed", SI32)):
         low_x, low_y = convert(x, UI32), convert(y, UI32)
         for name, wide, narrow, when in _on_low_words():
-            small = (smin(wide) >= least(word)) & (smax(wide) <= greatest(word))
+            small = fits_bits(wide, word)
             yield Rule(f"{sign}-word-{name}", wide, convert(convert(narrow, word), T), small & when, on=(UI64,))
 
         # These read every bit, so it is their operands that must fit.
@@ -185,8 +195,7 @@ def _narrowing() -> Iterator[Rule]:
         shift = ashr if word.is_signed else lshr
         short = fits(x, word) & (umax(s) < 32)
         yield Rule(f"{sign}-word-right-shift", shift(x, s), convert(shift(word_x, s), T), short, on=types)
-        small = (smin(x) >= least(word)) & (smax(x) <= greatest(word))
-        both = small & (smin(y) >= least(word)) & (smax(y) <= greatest(word))
+        both = fits_bits(x, word) & fits_bits(y, word)
         for test in ("eq", "ne"):
             yield Rule(f"{sign}-word-{test}", compare(test, x, y), compare(test, low_x, low_y), both, on=(UI64,))
 

@@ -1,4 +1,8 @@
-"""Per-lane 64-bit work as work on words, where the machine has no wide instruction or a word is known."""
+"""Per-lane 64-bit work as work on words, where the machine has no wide instruction or a word is known.
+
+Each half is then a node, so a half that is known or unused drops out: `x & 0xffffffff00` becomes the pair of
+`low(x) & 0xffffff00` and `high(x) & 0xff`, and if only its low word is stored, one instruction is left.
+"""
 
 from collections.abc import Iterator
 
@@ -25,13 +29,12 @@ from ..engine.notation import (
     p,
     select,
     shl,
-    smax,
     smin,
     umax,
     value,
-    zeros,
 )
 from ..engine.rule import Rule
+from .ranges import fits_bits, possible
 
 x, y, z = (value(name, UI64) for name in "xyz")
 signed_x, signed_y = (value(f"signed_{name}", SI64) for name in "xy")
@@ -61,11 +64,6 @@ def _raised(word: Term) -> Term:
 def _per_lane(term: Term) -> Number:
     is_per_lane: Number = level(term) == int(Level.LANE)
     return is_per_lane
-
-
-def _is_signed_word(term: Term) -> Number:
-    fits: Number = (smin(term) >= -(2**31)) & (smax(term) < 2**31)
-    return fits
 
 
 def _halves() -> Iterator[Rule]:
@@ -99,10 +97,9 @@ def _logic() -> Iterator[Rule]:
         yield Rule(f"split-{op}", whole, halves, _per_lane(whole))
     yield Rule("split-not", ~x, _pair(~_low(x), ~_high(x)), _per_lane(x))
     # A pointer never counts, since a sum with one must stay a sum to become an address.
-    apart = ((umax(x) | umax(y)) < 2**63) & ((_possible(x) & _possible(y)) == 0)
-    yield Rule(
-        "sum-without-carries", (total := x + y), _pair(_low(x) + _low(y), _high(x) + _high(y)), _per_lane(total) & apart
-    )
+    apart = ((umax(x) | umax(y)) < 2**63) & ((possible(x) & possible(y)) == 0)
+    total, halves = x + y, _pair(_low(x) + _low(y), _high(x) + _high(y))
+    yield Rule("sum-without-carries", total, halves, _per_lane(total) & apart)
 
 
 def _high_word_decides() -> Iterator[Rule]:
@@ -116,19 +113,14 @@ def _high_word_decides() -> Iterator[Rule]:
             yield Rule(f"{sign}-high-word-{op}", apply(op, wide, c), chosen, on_gpu & (c % 2**32 == low_word))
 
 
-def _possible(term: Term) -> Number:
-    mask: Number = 2**64 - 1 - zeros(term)
-    return mask
-
-
 def _products() -> Iterator[Rule]:
     """A product is one of words, plus cross terms that reach only the high word. Those of a sum are gathered."""
     product = x * y
-    is_short = ((umax(x) < 2**32) & (umax(y) < 2**32)) | (_is_signed_word(x) & _is_signed_word(y))
+    is_short = ((umax(x) < 2**32) & (umax(y) < 2**32)) | (fits_bits(x, SI32) & fits_bits(y, SI32))
     is_long = _per_lane(product) & ~is_short
     signed_word, signed_factor = (convert(convert(factor, SI32), UI64) for factor in (x, y))
     signed = signed_word * signed_factor + _raised(_low(x) * _high(y - signed_factor))
-    yield Rule("split-signed-mul", product, signed, is_long & _is_signed_word(x) & (smin(x) < 0) & at_launch(y))
+    yield Rule("split-signed-mul", product, signed, is_long & fits_bits(x, SI32) & (smin(x) < 0) & at_launch(y))
     crossed = _low(x) * _high(y) + _high(x) * _low(y)
     yield Rule("split-mul", product, _wide(_low(x)) * _wide(_low(y)) + _raised(crossed), is_long)
     inner = x + _raised(a)
@@ -138,7 +130,8 @@ def _products() -> Iterator[Rule]:
     middle = _wide(_high(x)) * _wide(_low(y)) + _wide(apply("mul_hi", _low(x), _low(y)))
     other = _wide(_low(x)) * _wide(_high(y)) + _wide(_low(middle))
     top = _wide(_high(x)) * _wide(_high(y)) + _wide(_high(middle)) + _wide(_high(other))
-    yield Rule("split-mul-hi", (whole := apply("mul_hi", x, y)), top, ~at_launch(whole))
+    whole = apply("mul_hi", x, y)
+    yield Rule("split-mul-hi", whole, top, ~at_launch(whole))
     plain_x, plain_y = convert(signed_x, UI64), convert(signed_y, UI64)
     sign_x, sign_y = (convert(ashr(factor, 63), UI64) for factor in (signed_x, signed_y))
     corrected = apply("mul_hi", plain_x, plain_y) - (sign_x & plain_y) - (sign_y & plain_x)

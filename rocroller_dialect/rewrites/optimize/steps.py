@@ -13,8 +13,9 @@ from ...core.datatypes import UI32
 from ...core.errors import Error
 from ...core.targets import Target, find_target
 from ...graph.body import Body
-from ...graph.expr import constant, definition
+from ...graph.expr import constant
 from ...graph.lift import kernels, lift_kernel
+from ...graph.nodes import LoadKernarg
 from ...graph.write import write_kernel
 from ..combine_shifts import COMBINE_SHIFTS
 from ..data_flow_tag_propagation import without_tags
@@ -47,8 +48,8 @@ def resolve(body: Body, target: Target) -> None:
     for expr in nodes:
         if expr.op == "positional_arg":
             raise Error("rrexpr.positional_arg has no value; run rr-positional-argument-propagation", body.place(expr))
-        if expr.op == "load_kernarg" and definition(expr) is None:
-            raise Error(f"rrexpr.load_kernarg reads offset {expr.attrs[0]}, where no define_arg lies", body.place(expr))
+        if isinstance(expr, LoadKernarg) and expr.definition is None:
+            raise Error(f"rrexpr.load_kernarg reads offset {expr.offset}, where no define_arg lies", body.place(expr))
     if any(expr.op == "wave_size" for expr in nodes):
         body.map(lambda expr: constant(target.wave_size, UI32) if expr.op == "wave_size" else None)
 

@@ -6,6 +6,7 @@ from ....core.datatypes import UI64
 from ....core.operators import Level
 from ....core.targets import Feature, Rate, Target
 from ....graph.expr import Expr, bare, constant
+from .linear_nodes import is_address_of
 
 _ARGUMENT_WORD = 1 / 16
 """One scalar load brings sixteen."""
@@ -64,7 +65,7 @@ class Costs:
             if expr not in self._needed:
                 self._needed.add(expr)
                 for position, arg in enumerate(expr.args):
-                    stack += self._address_parts(arg) if (expr.op, position) in (("load", 0), ("store", 1)) else [arg]
+                    stack += self._address_parts(arg) if is_address_of(expr, position) else [arg]
 
     def of(self, value: Expr) -> float:
         total, seen, stack = 0.0, set[Expr](), [value]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ....core.datatypes import UI32, UI64
 from ....core.operators import Level
 from ....graph.expr import Expr, bare, constant, fold, is_copy
+from ....graph.nodes import Access
 from .widths import is_extension
 
 
@@ -55,6 +56,11 @@ def summands(expr: Expr) -> list[Summand]:
     return [Summand(arg) for arg in expr.args]
 
 
+def is_address_of(user: Expr, position: int) -> bool:
+    """Whether the operand at this position is where an access goes."""
+    return isinstance(user, Access) and position == len(user.data)
+
+
 class Uses:
     """How each value is used, seen through copies. This decides what pays, never what is right."""
 
@@ -72,7 +78,7 @@ class Uses:
         is_sum = is_linear(user)
         for position, arg in enumerate(map(bare, user.args)):
             self._counts[arg] = self._counts.get(arg, 0) + 1
-            if (user.op, position) in (("load", 0), ("store", 1)):
+            if is_address_of(user, position):
                 self.addresses.add(arg)
             elif not is_sum:
                 self.read.add(arg)

@@ -21,6 +21,7 @@ from ....core.operators import Level
 from ....core.targets import Target
 from ....graph.body import Body
 from ....graph.expr import Expr, bare, is_copy, postorder, with_range_of
+from ....graph.nodes import CommandArg
 from ..quotients import spelled_out
 from .building import build
 from .costs import Costs
@@ -58,29 +59,29 @@ class _Way(NamedTuple):
 
 
 def regroup(body: Body, target: Target) -> None:
-    _Regrouper(body, target).run()
+    body.map_from(_Regrouper(body, target).visit)
 
 
 class _Regrouper:
     def __init__(self, body: Body, target: Target) -> None:
-        self._body, self._nodes, self._offsets = body, body.nodes(), target.global_offsets
-        self._uses = Uses(self._nodes)
-        self._expansions = Expansions(self._nodes, self._uses)
+        nodes, self._offsets = body.nodes(), target.global_offsets
+        self._uses = Uses(nodes)
+        self._expansions = Expansions(nodes, self._uses)
         self._costs, self._lender = Costs(target), Lender()
         self._images: dict[Expr, Expr] = {}
         self._built: set[Expr] = set()
-        self._has_noalias = any(arg.attrs[3] for arg in body.kernel.signature.values()) if body.kernel else False
+        signature = body.kernel.signature.values() if body.kernel else ()
+        self._has_noalias = any(isinstance(arg, CommandArg) and arg.noalias for arg in signature)
 
-    def run(self) -> None:
-        for old in self._nodes:
-            new = spelled_out(old.with_args([self._images[arg] for arg in old.args]))
-            if is_linear(old):
-                new = self._regrouped(old, new)
-                self._built.add(bare(new))
-            elif not is_copy(old) and old.level > Level.LAUNCH:
-                self._costs.commit(new)
-            self._images[old] = new
-        self._body.replace(self._images)
+    def visit(self, old: Expr, new: Expr) -> Expr:
+        new = spelled_out(new)
+        if is_linear(old):
+            new = self._regrouped(old, new)
+            self._built.add(bare(new))
+        elif not is_copy(old) and old.level > Level.LAUNCH:
+            self._costs.commit(new)
+        self._images[old] = new
+        return new
 
     def _regrouped(self, old: Expr, new: Expr) -> Expr:
         """The image of the sum `old`. `new` is the source's own way, on the images of its operands."""
