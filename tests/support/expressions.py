@@ -169,7 +169,8 @@ def _leaves(seed):
             return expr.type.wrap(0x5A5A5A5A5A5A5A5A) if value is None else value
         name = expr.attrs[0].index if expr.op == "value" else expr.attrs[0]
         rng = random.Random(f"{seed} {expr.op} {name} {expr.type}")
-        return max(expr.low, min(expr.high, edge_value(rng, expr.type)))
+        step = getattr(expr, "multiple_of", 1)
+        return max(expr.low, min(expr.high, edge_value(rng, expr.type) // step * step))
 
     return leaf
 

@@ -1,4 +1,4 @@
-# RUN: rr-opt %s --split-input-file --parsing-diagnostics | filecheck %s
+# RUN: rr-opt %s -f rocroller --split-input-file --parsing-diagnostics | filecheck %s
 {type: LiteralValue.Int32, dataType: Int32, value: 1}
 # CHECK: func.func @expression() -> si32 {
 # CHECK-NEXT: rrexpr.constant 1 : si32
