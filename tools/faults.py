@@ -32,19 +32,18 @@ FAULTS = {
         "rewrites/optimize/canonical.py", "convert(s, UI32) & (W - 1)", "convert(s, UI32)",
         f"{_PROOFS} widen-signed-shl"),
     "optimiser/guard-holds-on-the-other-side": Fault(
-        "rewrites/optimize/guards.py", "return [context, _joined(context, implied.get(args[0], _NONE)), context]",
-        "return [context, *[_joined(context, implied.get(args[0], _NONE))] * 2]", _CASES),
+        "rewrites/optimize/conditions.py", "user.condition, holds=False)]", "user.condition)]", _CASES),
     "optimiser/guard-off-by-one": Fault(
-        "rewrites/optimize/guards.py", 'other.high - (predicate == "lt")', 'other.high - (predicate != "eq")', _CASES),
+        "rewrites/optimize/guards.py", '"le": other.high,', '"le": other.high - 1,', _CASES),
     "optimiser/guard-of-one-user-only": Fault(
-        "rewrites/optimize/guards.py", "contexts[arg] & context if", "contexts[arg] | context if", _CASES),
+        "rewrites/optimize/conditions.py", "= known & context", "= known | context", _CASES),
     "optimiser/guarded-sum-filed-under-what-it-builds": Fault(
         "rewrites/optimize/sums/expansion.py", "self._expansions[expr] = _Expansion",
         "self._expansions[build(forms[-1], expr.type)] = self._expansions[expr] = _Expansion", _CASES),
     "optimiser/guarded-sum-lent-to-any": Fault(
         "rewrites/optimize/sums/regroup.py", "given=[] if form == best.form else [old]", "given=[]", _CASES),
     "optimiser/undefined-guard-bounds": Fault(
-        "rewrites/optimize/guards.py", " if first.is_total else _NONE", "", _CASES),
+        "rewrites/optimize/conditions.py", " if first.is_total else context", "", _CASES),
     "optimiser/widened-sum-may-wrap": Fault(
         "rewrites/optimize/sums/expansion.py", " and integers[1] < values[0] + 2**32", "", _CASES),
     "optimiser/offset-may-pass-32-bits": Fault(

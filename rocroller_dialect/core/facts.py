@@ -92,6 +92,18 @@ def either(a: Facts, b: Facts, bits: int) -> Facts:
     return facts_from(bits, unsigned, signed, zeros=a.zeros & b.zeros, ones=a.ones & b.ones)
 
 
+def widened(before: Facts, after: Facts, bits: int) -> Facts:
+    """Less than `after` says: what has changed since `before` jumps to a limit, so that it soon changes no more."""
+    mask = (1 << bits) - 1
+    limits = sorted(limit for limit in (2**31 - 1, 2**32 - 1, mask >> 1, mask) if limit <= mask)
+    umin = after.umin if after.umin == before.umin else 0
+    umax = after.umax if after.umax == before.umax else next(limit for limit in limits if limit >= after.umax)
+    smin = after.smin if after.smin == before.smin else 0 if after.smin >= 0 else ~(mask >> 1)
+    smax = after.smax if after.smax == before.smax else mask >> 1
+    zero_bits = after.trailing_zeros if after.trailing_zeros == before.trailing_zeros else 0
+    return facts_from(bits, (umin, umax), (smin, smax), zeros=(1 << zero_bits) - 1)
+
+
 def _signed_span(a: Facts, b: Facts) -> Interval:
     """Bitwise operations keep the copies of the sign bit that both operands have."""
     limit = 1 << max(~a.smin, a.smax, ~b.smin, b.smax).bit_length()

@@ -55,7 +55,7 @@ _BITWISE = [
 
 MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 """The predicate that gives the same answer with the operands swapped."""
-_OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 _COMPARABLE = {predicate: LOGICAL if predicate in ("eq", "ne") else INTEGERS for predicate in MIRRORED}
 
 _difference, _sum = x - y, x + c
@@ -66,7 +66,7 @@ _COMPARISONS = [
         for test in [compare(predicate, x, y)]
         for rule in (
             Rule(f"{predicate}-self", compare(predicate, x, x), int(predicate in ("le", "ge", "eq")), on=types),
-            Rule(f"not-{predicate}", ~test, compare(_OPPOSITE[predicate], x, y), once(test), on=types),
+            Rule(f"not-{predicate}", ~test, compare(OPPOSITE[predicate], x, y), once(test), on=types),
         )
     ),
     Rule("lt-least", compare("lt", x, MIN), 0),

@@ -1,99 +1,110 @@
-"""Ranges from conditions.
+"""Uses the conditions under which a value matters: for its operands' ranges, and to decide tests that repeat them.
 
-A value that is used only where `i < n` holds may take `i` to be below the largest `n`. The operand is wrapped
-in `assume`, which is undefined elsewhere, so every later rule stays local and provable.
+    if i < n:                          if i < n:                            n is at most 1000
+        q[i / 10] = i < n      ->          q[assume(i, 0, 999) / 10] = true
+
+`assume` is undefined outside its range, so every later rule stays local and provable. A guard, a `select`, either
+arm of a branch and the test of a loop all count (`conditions.py`).
 """
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ...core.datatypes import I1, Kind
-from ...core.operators import ACROSS_LANES, Level
+from ...core.operators import Level
 from ...graph.body import Body
-from ...graph.expr import Expr, bare, node
-from ..identities.logic import MIRRORED
+from ...graph.control import Region
+from ...graph.expr import FALSE, TRUE, Expr, bare, node
+from ...graph.nodes import Compare
+from ..identities.logic import MIRRORED, OPPOSITE
+from .conditions import Condition, Conditions, Context
 
-Context = frozenset[Expr]
-"""The comparisons that hold wherever a value matters."""
 
-_NONE: Context = frozenset()
-_MOST_CONDITIONS = 16
+class _Relation(NamedTuple):
+    """A comparison of integers that holds."""
+
+    lhs: Expr
+    predicate: str
+    rhs: Expr
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """Those of the left side."""
+        t, other = self.lhs.type, self.rhs
+        low = {"gt": other.low + 1, "ge": other.low, "eq": other.low}.get(self.predicate, t.min)
+        high = {"lt": other.high - 1, "le": other.high, "eq": other.high}.get(self.predicate, t.max)
+        return low, high
+
+    @property
+    def on_bits(self) -> tuple[object, ...]:
+        """What it says of the bits of its sides, however they are typed."""
+        reads_sign = min(self.lhs.low, self.rhs.low) < 0
+        return bare(self.lhs), self.predicate, bare(self.rhs), reads_sign
+
+
+def _relations(condition: Condition) -> Iterator[_Relation]:
+    """A comparison of integers, with each of its sides on the left."""
+    test = condition.test
+    if isinstance(test, Compare) and test.lhs.type.kind in Kind.INT:
+        predicate = test.predicate if condition.holds else OPPOSITE[test.predicate]
+        yield _Relation(test.lhs, predicate, test.rhs)
+        yield _Relation(test.rhs, MIRRORED[predicate], test.lhs)
 
 
 def assume_guards(body: Body) -> None:
-    nodes = body.nodes()
-    positions = {expr: position for position, expr in enumerate(nodes)}
-    implied = _implied_comparisons(nodes)
-    if not implied:
-        return
-    contexts = dict.fromkeys(body.roots, _NONE)
-    edges: dict[Expr, list[Context]] = {}
-    for user in reversed(nodes):
-        edges[user] = _operand_contexts(user, contexts[user], implied, positions)
-        for arg, context in zip(user.args, edges[user]):
-            contexts[arg] = contexts[arg] & context if arg in contexts else context
-    # A quotient and its remainder must keep the same operands, to share their work.
-    for expr in nodes:
-        if expr.op == "rem" and (quotient := node("div", expr.type, expr.args)) in edges:
-            edges[expr] = edges[quotient] = [contexts[expr] & contexts[quotient]] * 2
+    body.map_from(_Guards(body).visit)
 
-    bounded = {bare(side) for tests in implied.values() for test in tests for side in test.args}
-    images: dict[Expr, Expr] = {}
-    for user in nodes:
-        images[user] = user.with_args(
-            _bounded(arg, context, images, positions) if context and bare(arg) in bounded else images.get(arg, arg)
-            for arg, context in zip(user.args, edges[user])
+
+class _Guards:
+    def __init__(self, body: Body) -> None:
+        self._conditions = conditions = Conditions(body)
+        self._relations: dict[Context, dict[Expr, list[_Relation]]] = {}
+        self._contexts = dict(conditions.of_operands)
+        # A quotient and its remainder must keep the same operands, to share their work.
+        for expr in conditions.nodes:
+            if expr.op == "rem" and (quotient := node("div", expr.type, expr.args)) in self._contexts:
+                common = conditions.of_node[expr] & conditions.of_node[quotient]
+                self._contexts[expr] = self._contexts[quotient] = [common, common]
+
+    def visit(self, old: Expr, new: Expr) -> Expr:
+        args = list(new.args)
+        first_value = len(old.params) + len(old.effects) if isinstance(old, Region) else 0
+        for index in range(first_value, len(args)):
+            operand, context = old.args[index], self._contexts[old][index]
+            if context and operand.type is I1:
+                args[index] = self._decided(operand, context) or args[index]
+            elif context and operand.type.kind in Kind.INT and operand.level > Level.LAUNCH:
+                args[index] = self._bounded(operand, args[index], context)
+        return new.with_args(args)
+
+    def _relations_of(self, value: Expr, context: Context) -> list[_Relation]:
+        """What a context says of the bits of a value."""
+        if context not in self._relations:
+            by_side = self._relations[context] = {}
+            for condition in sorted(context, key=lambda each: (self._conditions.positions[each.test], each.holds)):
+                for relation in _relations(condition):
+                    by_side.setdefault(bare(relation.lhs), []).append(relation)
+        return self._relations[context].get(bare(value), [])
+
+    def _decided(self, test: Expr, context: Context) -> Expr | None:
+        for holds, answer in ((True, TRUE), (False, FALSE)):
+            if all(self._follows(part, context) for part in self._conditions.parts(test, holds)):
+                return answer
+        return None
+
+    def _follows(self, condition: Condition, context: Context) -> bool:
+        return condition in context or any(
+            known.on_bits == wanted.on_bits
+            for wanted in _relations(condition)
+            for known in self._relations_of(wanted.lhs, context)
         )
-    body.replace(images)
 
-
-def _implied_comparisons(nodes: list[Expr]) -> dict[Expr, Context]:
-    """For each truth value, the comparisons of integers that hold when it does."""
-    implied: dict[Expr, Context] = {}
-    for expr in nodes:
-        if expr.op == "cmp" and expr.args[0].type.kind in Kind.INT and expr.attrs[0] != "ne":
-            implied[expr] = frozenset({expr})
-        elif expr.op == "and" and expr.type is I1:
-            implied[expr] = _joined(implied.get(expr.args[0], _NONE), implied.get(expr.args[1], _NONE))
-    return implied
-
-
-def _joined(known: Context, more: Context) -> Context:
-    return known | more if len(known) + len(more) <= _MOST_CONDITIONS else known
-
-
-def _operand_contexts(
-    user: Expr, context: Context, implied: dict[Expr, Context], positions: dict[Expr, int]
-) -> list[Context]:
-    args = user.args
-    match user.op:
-        # An access happens whether or not its result matters, so only its own condition protects it.
-        case "load":
-            guard = implied.get(args[2], _NONE)
-            return [guard, guard, _NONE, context]
-        case "store":
-            return [implied.get(args[3], _NONE)] * 3 + [_NONE]
-        case "select":
-            return [context, _joined(context, implied.get(args[0], _NONE)), context]
-        case "and" if user.type is I1:
-            first = min(args, key=lambda arg: positions.get(arg, 0))
-            # Where the first is undefined, the second still decides if it is false.
-            guard = implied.get(first, _NONE) if first.is_total else _NONE
-            return [context if arg is first else _joined(context, guard) for arg in args]
-    return [_NONE if user.op in ACROSS_LANES else context] * len(args)
-
-
-def _bounded(value: Expr, context: Context, images: dict[Expr, Expr], positions: dict[Expr, int]) -> Expr:
-    result = images.get(value, value)
-    if value.level <= Level.LAUNCH or value.type.kind not in Kind.INT:
-        return result
-    for test in sorted(context, key=positions.__getitem__):
-        relation = test.attrs[0]
-        for (side, other), predicate in ((test.args, relation), (test.args[::-1], MIRRORED[relation])):
-            if bare(side) is bare(value):
-                seen = result.convert(side.type)
-                low = other.low + (predicate == "gt") if predicate in ("gt", "ge", "eq") else seen.low
-                high = other.high - (predicate == "lt") if predicate in ("lt", "le", "eq") else seen.high
-                if _is_worth_knowing(seen, low, high):
-                    result = seen.assume(low, high).convert(value.type)
-    return result
+    def _bounded(self, value: Expr, image: Expr, context: Context) -> Expr:
+        for relation in self._relations_of(value, context):
+            seen, (low, high) = image.convert(relation.lhs.type), relation.bounds
+            if _is_worth_knowing(seen, low, high):
+                image = seen.assume(low, high).convert(value.type)
+        return image
 
 
 def _is_worth_knowing(value: Expr, low: int, high: int) -> bool:

@@ -66,7 +66,7 @@ def hoist(body: Body, target: Target) -> None:
     work = _host_values(nodes)
     users = _users_on_the_gpu(nodes, work)
     packed = {expr: _packed_form(expr, users[expr], target) for expr in users}
-    _keep_to_budget(packed, work)
+    _keep_to_budget(packed, work, users)
     # What went back to the GPU reads its command arguments there.
     packed |= {expr: expr for expr in postorder(body.roots, packed) if expr.op == "command_arg"}
     # The widest come first, so that no padding is needed.
@@ -85,10 +85,15 @@ def _users_on_the_gpu(nodes: list[Expr], on_host: Container[Expr]) -> dict[Expr,
     return users
 
 
-def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int]) -> None:
-    """Takes out what is past the budget, the least work for each word first."""
+def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int], users: dict[Expr, list[Expr]]) -> None:
+    """Takes out what is past the budget, the least work for each word first. What a loop reads counts for more."""
+
+    def worth(expr: Expr) -> float:
+        depth = max(user.scope.loop_depth for user in users[expr])
+        return work[expr] * (1 + depth) / packed[expr].type.words
+
     room, counted = WORD_BUDGET, set[Expr]()
-    for expr in sorted(packed, key=lambda expr: -work[expr] / packed[expr].type.words):
+    for expr in sorted(packed, key=worth, reverse=True):
         value = packed[expr]
         if value not in counted:
             room -= value.type.words

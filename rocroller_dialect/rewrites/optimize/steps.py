@@ -27,11 +27,14 @@ from ..simplify import SIMPLIFY
 from .canonical import CANONICAL
 from .chains import chain_quotients
 from .division import multiply_by_reciprocals
+from .flatten import flatten
 from .floats import simplify_floats
 from .guards import assume_guards
 from .hoist import hoist, pass_arguments
 from .idioms import AFTER_REGROUPING, CHOICES
-from .quotients import QUOTIENTS
+from .loops.carried import infer_carried
+from .loops.slim import slim_constructs
+from .quotients import QUOTIENTS, spelled_out
 from .ranges import NARROWING, RANGES
 from .split import SPLIT
 from .sums.regroup import regroup
@@ -67,9 +70,18 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
     arguments = Step("arguments", replace_kernel_args)
     work = [
         Step("tidy", clean),
+        Step("carried", infer_carried),
+        Step("flatten", flatten),
+        Step("slim", slim_constructs),
+        Step("tidy-constructs", clean),
         Step("floats", partial(simplify_floats, target=target)),
         Step("guards", assume_guards),
         Step("tidy-guards", clean),
+        # Guards bound carried values, and decide branches.
+        Step("carried-again", infer_carried),
+        Step("flatten-again", flatten),
+        Step("slim-again", slim_constructs),
+        Step("tidy-again", clean),
         Step("quotients", chain_quotients),
         Step("tidy-quotients", clean),
         Step("division", partial(multiply_by_reciprocals, target=target, clean=clean)),
@@ -95,22 +107,36 @@ def optimize(
             after_step(step.name, body)
 
 
+def _optimize_until(last: str, body: Body, all_steps: list[Step]) -> None:
+    names = [step.name for step in all_steps]
+    if last not in names:
+        raise Error(f"rr-optimize has no step '{last}'; its steps are {', '.join(names)}")
+    for step in all_steps[: names.index(last) + 1]:
+        step.run(body)
+    body.map(spelled_out)
+
+
 @dataclass(frozen=True)
 class Optimize(ModulePass):
     """The part of `rr-compile` that stays within `rrexpr`: ranges, division, regrouping and hoisting.
 
     It works on kernels, and leaves them ready for `convert-rrexpr-to-rrgpu` with the same `target`.
     With `hoist=false` each command argument is one kernel argument, and the host computes nothing.
+    With `until`, it stops after the step of that name, to show what the steps so far have done.
     """
 
     name = "rr-optimize"
 
     target: str
     hoist: bool = True
+    until: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = find_target(self.target)
         for kernel in list(kernels(op)):
             body = lift_kernel(without_tags(kernel))
-            optimize(body, target, self.hoist)
+            if self.until is None:
+                optimize(body, target, self.hoist)
+            else:
+                _optimize_until(self.until, body, steps(target, self.hoist))
             write_kernel(body, kernel)

@@ -5,9 +5,11 @@
     ((column + tile) << 2) + (row * (n * 4) + base)
 
 The host computes `n * 4`, the scalar unit the inner sum, and the two atoms with one factor share a shift.
+Terms that do not change in a loop come before those that do, so that their sum is computed outside it.
 """
 
 from enum import IntEnum
+from itertools import groupby
 from math import prod
 from typing import NamedTuple
 
@@ -40,6 +42,7 @@ class _Scaling(IntEnum):
 class _Group(NamedTuple):
     """Atoms that are added up before they are scaled."""
 
+    loop_depth: int
     level: Level
     factor: Expr
     only_atom: Expr | None = None
@@ -74,7 +77,8 @@ def _groups(form: LinearForm, t: Type) -> dict[_Group, Expr]:
     groups: dict[_Group, Expr] = {}
     for atom, factor in coefficients(form, t).items():
         assert atom is not None
-        group, opposite = _Group(atom.level, factor), _Group(atom.level, negated.get(atom, factor))
+        group = _Group(atom.scope.loop_depth, atom.level, factor)
+        opposite = group._replace(factor=negated.get(atom, factor))
         if t is not UI32 or _Scaling.of(factor) in (_Scaling.NONE, _Scaling.NEGATION):
             groups[group._replace(only_atom=atom)] = atom
         elif group in groups:
@@ -101,12 +105,22 @@ def _accumulated(total: Expr | None, value: Expr, factor: Expr) -> Expr:
 
 
 def build(form: LinearForm, t: Type, rest_last: bool = False) -> Expr:
-    """The launch-time rest, then uniform terms, then per-lane ones. With `rest_last`, others can share the terms."""
+    """The launch-time rest, then the terms of each loop from the outside in, uniform ones before per-lane ones.
+
+    With `rest_last`, other sums can share the terms.
+    """
     rest = coefficients(launch_part(form), t).get(None)
     groups = _groups(variable_part(form), t)
     total = None if rest_last else rest
-    for group in sorted(groups, key=lambda group: (group.level, _Scaling.of(group.factor))):
-        total = _accumulated(total, groups[group], group.factor)
+    ordered = sorted(groups, key=lambda group: (group.loop_depth, group.level, _Scaling.of(group.factor)))
+    for (_, level), run in groupby(ordered, key=lambda group: (group.loop_depth, group.level)):
+        # The uniform terms of a loop meet on the scalar unit, before they join a per-lane invariant.
+        invariant = total if total and total.level > level else None
+        total = None if invariant else total
+        for group in run:
+            total = _accumulated(total, groups[group], group.factor)
+        if invariant and total:
+            total += invariant
     if total is None:
         return rest or constant(0, t)
     return total + rest if rest and rest_last else total

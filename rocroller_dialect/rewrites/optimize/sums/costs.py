@@ -1,12 +1,16 @@
-"""An estimate of the cycles that an expression adds to a kernel, given what the kernel computes anyway."""
+"""An estimate of the cycles that an expression adds to a kernel, given what the kernel computes anyway.
+
+`(a << 2) + b` costs 1, since the machine fuses the two, and nothing once it is committed. If `b` changes in a loop and
+`a` does not, it costs 1 for the shift and a whole loop's worth for the sum.
+"""
 
 from collections.abc import Iterable
 
-from ....core.datatypes import UI64
+from ....core.datatypes import UI64, Type
 from ....core.operators import Level
 from ....core.targets import Feature, Rate, Target
 from ....graph.expr import Expr, bare, constant
-from .linear_nodes import is_address_of
+from .linear_nodes import is_address_of, is_allocation
 
 _ARGUMENT_WORD = 1 / 16
 """One scalar load brings sixteen."""
@@ -17,6 +21,9 @@ _WITH_CARRY = 2.3
 _HIGH_WORD_SUM = 0.7
 """Adding cross terms to a high word, which the products of one sum share."""
 _MOST_NODES = 200
+TRIPS = 8
+"""What a loop is taken to run."""
+LDS_OFFSETS = range(1 << 16)
 
 _Step = tuple[float, Iterable[Expr]]
 """The cycles of a node with all that fuses into it, and the operands that are left to pay for."""
@@ -71,7 +78,7 @@ class Costs:
         total, seen, stack = 0.0, set[Expr](), [value]
         while stack and len(seen) < _MOST_NODES:
             expr = bare(stack.pop())
-            if expr in seen or expr in self._needed or expr.value is not None:
+            if expr in seen or expr in self._needed or expr.value is not None or is_allocation(expr):
                 continue
             seen.add(expr)
             if expr.level <= Level.LAUNCH:
@@ -80,7 +87,7 @@ class Costs:
                 total += self._shares[expr]
             else:
                 cost, operands = self._own(expr)
-                total += cost
+                total += cost * TRIPS**expr.scope.loop_depth
                 stack += operands
         return total
 
@@ -88,25 +95,32 @@ class Costs:
         parts = self._address_parts(address)
         return sum(map(self.of, parts)) - (2 * _REGISTER if len(parts) > 1 else 0)
 
+    def immediates(self, address: Type) -> range:
+        return LDS_OFFSETS if address.bits == 32 else self._offsets
+
     def _address_parts(self, address: Expr) -> list[Expr]:
-        """What must be computed. An access adds an immediate, and a scalar base to a word, for nothing."""
-        whole = bare(address)
+        """What must be computed. For nothing, an access adds an immediate, and an allocation or a scalar base."""
+        whole, is_in_lds = bare(address), address.type.bits == 32
         immediate = whole.args[1].value if whole.op == "add" else None
-        if immediate is not None and UI64.signed.wrap(immediate) in self._offsets:
+        if immediate is not None and whole.type.signed.wrap(immediate) in self.immediates(address.type):
             whole = bare(whole.args[0])
+        if is_in_lds:
+            return [whole.args[0] if whole.op == "add" and is_allocation(whole.args[1]) else whole]
         for base, offset in _addends(whole):
             is_word = offset.op == "convert" and word_sign(offset) == "u"
             if is_word and base.level < Level.LANE and offset.level > Level.LAUNCH:
                 return [base, offset.args[0]]
         return [whole]
 
-    def _is_new(self, expr: Expr, *ops: str) -> bool:
-        """Whether a node is one of these operations, and would be computed only for this use."""
-        return expr.op in ops and expr.level > Level.LAUNCH and expr not in self._needed and expr not in self._shares
+    def _is_new(self, expr: Expr, user: Expr, *ops: str) -> bool:
+        """Whether a node is one of these operations, and would be computed only for this user, in the same loop."""
+        is_beside = expr.level > Level.LAUNCH and expr.scope.loop_depth == user.scope.loop_depth
+        return expr.op in ops and is_beside and expr not in self._needed and expr not in self._shares
 
-    def _is_plain_sum(self, expr: Expr) -> bool:
+    def _is_plain_sum(self, expr: Expr, user: Expr) -> bool:
         """Whether a node is a new sum that has no better instruction to be part of."""
-        return self._is_new(expr, "add") and not any(self._is_new(bare(arg), "mul", "shl") for arg in expr.args)
+        has_product = any(self._is_new(bare(arg), user, "mul", "shl") for arg in expr.args)
+        return self._is_new(expr, user, "add") and not has_product
 
     def _moves(self, *operands: Expr) -> int:
         scalars = {bare(operand) for operand in operands if operand.level < Level.LANE and not _is_inline(operand)}
@@ -121,7 +135,8 @@ class Costs:
 
     def _scalar_word(self, expr: Expr) -> _Step:
         for first, other in _addends(expr):
-            if self._is_new(shift := bare(first), "shl") and shift.args[1].value in (1, 2, 3, 4):
+            shift = bare(first)
+            if self._is_new(shift, expr, "shl") and shift.args[1].value in (1, 2, 3, 4):
                 return 1, (shift.args[0], other)
         return 1, expr.args
 
@@ -138,17 +153,23 @@ class Costs:
     def _word(self, expr: Expr) -> _Step:
         if expr.op == "mul":
             return 1 if short_factors(*expr.args) else self._multiply, expr.args
-        if expr.op == "shl" and self._is_plain_sum(inner := bare(expr.args[0])):
-            return 1, inner.args
+        if expr.op == "shl" and self._is_plain_sum(bare(expr.args[0]), expr):
+            return 1, bare(expr.args[0]).args
         for op in ("mul", "shl", "add"):
             for first, other in _addends(expr):
-                inner = bare(first)
-                if self._is_plain_sum(inner) if op == "add" else self._is_new(inner, op):
-                    moves = self._moves(*inner.args, other)
-                    is_long = op == "mul" and not short_factors(*inner.args)
-                    if not moves or inner.level is Level.LANE:
-                        return (self._multiply + _REGISTER if is_long else 1) + moves, (*inner.args, other)
+                if fused := self._fused_with_sum(op, bare(first), other, expr):
+                    return fused
         return 1, expr.args
+
+    def _fused_with_sum(self, op: str, inner: Expr, addend: Expr, user: Expr) -> _Step | None:
+        """One instruction multiplies, shifts or adds two words, and adds a third."""
+        if not (self._is_plain_sum(inner, user) if op == "add" else self._is_new(inner, user, op)):
+            return None
+        moves = self._moves(*inner.args, addend)
+        if moves and inner.level < Level.LANE:
+            return None
+        is_long = op == "mul" and not short_factors(*inner.args)
+        return (self._multiply + _REGISTER if is_long else 1) + moves, (*inner.args, addend)
 
     def _wide(self, expr: Expr) -> _Step:
         if expr.op == "mul":
@@ -158,7 +179,7 @@ class Costs:
         if expr.op != "add":
             return _WITH_CARRY, expr.args
         for first, other in _addends(expr):
-            if first.level is Level.LANE and (fused := self._scaled_and_added(bare(first), other)):
+            if first.level is Level.LANE and (fused := self._scaled_and_added(bare(first), other, expr)):
                 return fused
         if self._multiply == 1 and any(word_sign(arg) and arg.level is Level.LANE for arg in expr.args):
             return 2 if all(map(word_sign, expr.args)) else 1, map(_word_of, expr.args)
@@ -167,12 +188,12 @@ class Costs:
         # The carry takes the constant bus, so a scalar high word may have to move.
         return _WITH_CARRY + (self._bus < 2 and any(arg.level < Level.LANE for arg in expr.args)), expr.args
 
-    def _scaled_and_added(self, scaled: Expr, addend: Expr) -> _Step | None:
+    def _scaled_and_added(self, scaled: Expr, addend: Expr, user: Expr) -> _Step | None:
         zero_above = float(addend.level is Level.LANE and word_sign(addend) == "u")
-        if self._is_new(scaled, "mul"):
+        if self._is_new(scaled, user, "mul"):
             cost, operands = self._product(scaled)
             return cost + zero_above + self._moves(*scaled.args, addend), (*operands, addend)
-        if not self._is_new(scaled, "shl") or (amount := scaled.args[1].value) is None:
+        if not self._is_new(scaled, user, "shl") or (amount := scaled.args[1].value) is None:
             return None
         if word_sign(scaled.args[0]) and amount < 31:
             moves = self._moves(constant(1 << amount, UI64), addend)

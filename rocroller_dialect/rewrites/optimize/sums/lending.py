@@ -5,7 +5,7 @@ Once `4*i + a` is there, `4*i + b` is that plus `b - a`, which the host computes
 A sum is found by its variable terms, so it must be right wherever *they* are defined, for anyone who has them. Its
 source may be defined in fewer places: `assume(i + 1) * 4` has the term `4*i`, but stands under a guard. So all that
 is offered comes with its *premises*, the values that must be defined for it to be right, and it is filed only if the
-terms have those premises themselves.
+terms have those premises themselves. Nor may it need a scope that they do not.
 """
 
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ class Lender:
         """`value` equals `form` wherever the form's own values and all of `given` are defined."""
         rest, terms = launch_part(form), variable_part(form)
         needed = self._premises_of([*given, *launch_factors(rest)])
-        if needed <= self._premises_of([*atoms(terms), *launch_factors(terms)]):
+        if _exists_beside(value, atoms(terms)) and needed <= self._premises_of([*atoms(terms), *launch_factors(terms)]):
             self._loans.setdefault(_key(form, value.type), Loan(value, rest))
 
     def _premises_of(self, values: list[Expr]) -> frozenset[Expr]:
@@ -55,6 +55,12 @@ class Lender:
             if len(inherited) < _MOST_PREMISES:
                 return inherited | {expr} if expr.op == "assume" else inherited
         return frozenset({expr})
+
+
+def _exists_beside(value: Expr, others: list[Expr]) -> bool:
+    """Whether all who have the other values can use this one, and be no less uniform for it."""
+    is_visible = any(value.scope.encloses(other.scope) for other in others)
+    return is_visible and any(value.level <= other.level for other in others)
 
 
 def _key(form: LinearForm, t: Type) -> tuple[Type, frozenset[object]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....core.datatypes import UI32, UI64
 from ....core.operators import Level
 from ....graph.expr import Expr, bare, constant, fold, is_copy
-from ....graph.nodes import Access
+from ....graph.nodes import Access, AllocLds
 from .widths import is_extension
 
 
@@ -59,6 +59,11 @@ def summands(expr: Expr) -> list[Summand]:
 def is_address_of(user: Expr, position: int) -> bool:
     """Whether the operand at this position is where an access goes."""
     return isinstance(user, Access) and position == len(user.data)
+
+
+def is_allocation(value: Expr) -> bool:
+    """Whether a value is where an array in LDS begins, which selection makes a constant."""
+    return isinstance(bare(value), AllocLds)
 
 
 class Uses:

@@ -40,7 +40,7 @@ from .linear_form import (
     variable_part,
     with_atoms,
 )
-from .linear_nodes import Uses, is_linear
+from .linear_nodes import Uses, is_allocation, is_linear
 from .widths import is_extension, truncated
 
 _TIE = 1e-6
@@ -64,7 +64,7 @@ def regroup(body: Body, target: Target) -> None:
 
 class _Regrouper:
     def __init__(self, body: Body, target: Target) -> None:
-        nodes, self._offsets = body.nodes(), target.global_offsets
+        nodes = body.nodes()
         self._uses = Uses(nodes)
         self._expansions = Expansions(nodes, self._uses)
         self._costs, self._lender = Costs(target), Lender()
@@ -110,7 +110,7 @@ class _Regrouper:
         best = _Way(cost(new) + 2 * _TIE, new, None)
         tried: set[Expr] = set()
         for reach, form in self._distinct_forms(old, is_address):
-            for value in self._addresses_for(form, reach) if is_address else self._sums_for(form, old.type):
+            for value in self._addresses_for(form, reach, old.type) if is_address else self._sums_for(form, old.type):
                 if value not in tried and (price := cost(value)) < best.cost - _TIE:
                     best = _Way(price, value, form)
                 tried.add(value)
@@ -118,10 +118,10 @@ class _Regrouper:
 
     def _distinct_forms(self, old: Expr, is_address: bool) -> Iterator[tuple[Reach, LinearForm]]:
         """The forms that may give something which the reach before did not."""
-        previous = None
+        previous, has_offset = None, is_address and old.type is UI64
         for reach, form in zip(Reach, self._expansions.forms(old)):
             # The offset of an address is opened up again as a word.
-            offsets = [self._expansions.of_operand(truncated(atom), reach) for atom in atoms(form) if is_address]
+            offsets = [self._expansions.of_operand(truncated(atom), reach) for atom in atoms(form) if has_offset]
             if (form, offsets) != previous:
                 yield reach, form
             previous = form, offsets
@@ -140,13 +140,21 @@ class _Regrouper:
         """An address that starts from another pointer could no longer be told from it."""
         return self._has_noalias and any(value.op == "reinterpret" for value in launch_factors(difference))
 
-    def _addresses_for(self, form: LinearForm, reach: Reach) -> Iterator[Expr]:
-        immediate = UI64.signed.wrap(constant_term(form))
-        if immediate not in self._offsets[:-_WIDEST_ACCESS]:
+    def _addresses_for(self, form: LinearForm, reach: Reach, t: Type) -> Iterator[Expr]:
+        immediate = t.signed.wrap(constant_term(form))
+        if immediate not in self._costs.immediates(t)[:-_WIDEST_ACCESS]:
             immediate = 0
-        form = subtracted(form, constant_form(immediate), UI64)
-        for address in (*self._bases_with_offsets(form, reach), *self._sums_for(form, UI64)):
+        form = subtracted(form, constant_form(immediate), t)
+        ways = self._bases_with_offsets(form, reach) if t is UI64 else self._offsets_in_allocation(form)
+        for address in (*ways, *self._sums_for(form, t)):
             yield address + immediate if immediate else address
+
+    def _offsets_in_allocation(self, form: LinearForm) -> Iterator[Expr]:
+        """Addresses in LDS with their allocation last, so that arrays which are indexed alike share the rest."""
+        allocation = terms_where(form, is_allocation)
+        if allocation and allocation != form:
+            for offset in self._sums_for(subtracted(form, allocation, UI32), UI32):
+                yield offset + self._build(allocation, UI32)
 
     def _bases_with_offsets(self, form: LinearForm, reach: Reach) -> Iterator[Expr]:
         """Addresses of a scalar base and a 32-bit offset. Uniform terms may go to either."""
