@@ -14,7 +14,7 @@ from rocroller_dialect.checks.evaluator import kernel as evaluator
 from rocroller_dialect.checks.run import buffers
 from rocroller_dialect.checks.simulator import launch
 from rocroller_dialect.core import datatypes, files
-from rocroller_dialect.formats.mlir import from_gpu
+from rocroller_dialect.formats.mlir.kernel import translator
 from rocroller_dialect.formats.rocroller import document, exporter, importer
 from rocroller_dialect.graph import body
 from rocroller_dialect.ops import parsing
@@ -78,7 +78,7 @@ def test_a_refusal_is_short_and_names_the_limit(name, tmp_path):
         ("elements of a vector", datatypes.LONGEST_VECTOR),
         ("work-items of a workgroup", body.LARGEST_WORKGROUP),
         ("bytes of kernel arguments", replace_kernel_args.LARGEST_KERNARG),
-        ("operations after `convert-gpu-to-rrexpr`", from_gpu.MOST_UNROLLED),
+        ("operations after `convert-gpu-to-rrexpr`", translator.MOST_OPERATIONS),
         ("nesting", document.DEEPEST_NESTING),
         ("nodes", document.MOST_NODES),
         ("aliases", document.MOST_ALIASES),

@@ -4,43 +4,23 @@ Where MLIR leaves a result open (a shift by the width or more, a float that does
 one of those that it allows.
 """
 
-import operator
+import math
 from collections.abc import Callable, Sequence
-from functools import reduce
-from typing import Any
 
-from xdsl.dialects.arith import CMPF_COMPARISON_OPERATIONS, CMPI_COMPARISON_OPERATIONS
-from xdsl.dialects.builtin import (
-    AffineMapAttr,
-    DenseIntOrFPElementsAttr,
-    FloatAttr,
-    IntegerAttr,
-    UnregisteredOp,
-)
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, FloatAttr, IntegerAttr
 from xdsl.ir import Attribute, Operation
-from xdsl.ir.affine import (
-    AffineBinaryOpExpr,
-    AffineBinaryOpKind,
-    AffineConstantExpr,
-    AffineDimExpr,
-    AffineMap,
-    AffineSymExpr,
-)
 
 from ...core.datatypes import I1, Kind, Type, integer
 from ...graph.expr import FALSE, TRUE, Expr, constant, node, number, select
 from ...ops.foreign.attributes import FloatBits
-from .signless import resized, with_sign, with_type
+from ...ops.foreign.formats import FLOAT_PREDICATES, INTEGER_PREDICATES, ROUNDING_MODES
+from .affine import apply_map, ceiling_by_positive, combined, delinearized, floor_by_positive, linearized, merged
+from .casts import CASTS, ON_WHOLE_VECTORS, rounded
+from .elements import each_element, is_mask
+from .properties import ILL_FORMED, attribute_of, keyword_of, name_of, number_of, numbers_of
+from .signless import resized, signless, with_sign, with_type
 
 _Meaning = Callable[..., Expr]
-
-
-def name_of(op: Operation) -> str:
-    return op.op_name.data if isinstance(op, UnregisteredOp) else op.name
-
-
-def attribute_of(op: Operation, name: str) -> Any:
-    return op.properties.get(name, op.attributes.get(name))
 
 
 def alike(*values: Expr) -> list[Expr]:
@@ -81,42 +61,15 @@ def _shift(op: str, signed: bool | None) -> _Meaning:
     return meaning
 
 
-def _is_power_of_two(b: Expr) -> bool:
-    return b.value is not None and b.value > 0 and b.value.bit_count() == 1
-
-
-def _floor_by_positive(a: Expr, b: Expr) -> Expr:
-    if _is_power_of_two(b):
-        return a >> (b.low.bit_length() - 1)
-    # For a negative dividend, ~a is not negative and floor(a / b) is ~(~a / b).
-    sign = a >> (a.type.bits - 1)
-    quotient = with_type(with_sign(a if a.low >= 0 else a ^ sign, False) / with_sign(b, False), a.type)
-    return quotient if a.low >= 0 else quotient ^ sign
-
-
-def _modulo_positive(a: Expr, b: Expr) -> Expr:
-    if _is_power_of_two(b):
-        return a & (b.low - 1)
-    if a.low >= 0:
-        return with_type(with_sign(a, False) % with_sign(b, False), a.type)
-    return a - _floor_by_positive(a, b) * b
-
-
-def _ceiling_by_positive(a: Expr, b: Expr) -> Expr:
-    if a.low > a.type.min:
-        return _floor_by_positive(a - 1, b) + 1
-    return a / b + (a % b).compare("gt", 0).convert(a.type)
-
-
 def _floor(a: Expr, b: Expr) -> Expr:
     if b.low > 0:
-        return _floor_by_positive(a, b)
+        return floor_by_positive(a, b)
     return a / b - ((a % b).compare("ne", 0) & (a ^ b).compare("lt", 0)).convert(a.type)
 
 
 def _ceiling(a: Expr, b: Expr) -> Expr:
     if b.low > 0:
-        return _ceiling_by_positive(a, b)
+        return ceiling_by_positive(a, b)
     return a / b + ((a % b).compare("ne", 0) & (a ^ b).compare("ge", 0)).convert(a.type)
 
 
@@ -150,6 +103,10 @@ def _leading_zeros(a: Expr) -> Expr:
     return constant(a.type.bits, a.type) - node("bit_width", integer(32, False), (a,)).convert(a.type)
 
 
+def _trailing_zeros(a: Expr) -> Expr:
+    return node("bit_width", integer(32, False), (~a & (a - 1),)).convert(a.type)
+
+
 ELEMENTWISE: dict[str, _Meaning] = {
     **{f"arith.{op}i": _either_sign(op) for op in ("add", "sub", "mul", "and", "or", "xor")},
     **{f"arith.{op}si": _signed(_plain(op)) for op in ("div", "rem", "min", "max")},
@@ -175,19 +132,13 @@ SCALAR: dict[str, _Meaning] = {
     "arith.maximumf": _keeping_nan("max", "and"),
     "math.copysign": _copy_sign,
     "math.ctlz": lambda a: ~a if a.type is I1 else _leading_zeros(with_sign(a, False)),
+    "math.cttz": lambda a: ~a if a.type is I1 else _trailing_zeros(with_sign(a, False)),
+    "math.isnan": lambda a: a.compare("ne", a),
+    "math.isinf": lambda a: a.apply("abs").compare("eq", number(math.inf, a.type)),
+    "math.isfinite": lambda a: a.apply("abs").compare("lt", number(math.inf, a.type)),
+    "math.clampf": lambda a, low, high: select(a.compare("lt", low), low, select(a.compare("gt", high), high, a)),
 }
-
-_CASTS: dict[str, Callable[[Expr, Type], Expr]] = {
-    **dict.fromkeys(("arith.extsi", "arith.index_cast"), lambda a, t: resized(with_sign(a, True), t)),
-    **dict.fromkeys(("arith.extui", "arith.index_castui"), lambda a, t: resized(with_sign(a, False), t)),
-    **dict.fromkeys(("arith.extf", "arith.truncf"), Expr.convert),
-    "arith.trunci": resized,
-    "arith.sitofp": lambda a, t: with_sign(a, True).convert(t),
-    "arith.uitofp": lambda a, t: with_sign(a, False).convert(t),
-    "arith.fptosi": lambda a, t: resized(a.convert(integer(max(t.bits, 8), True)), t),
-    "arith.fptoui": lambda a, t: resized(a.convert(integer(max(t.bits, 8), False)), t),
-    "arith.bitcast": with_type,
-}
+"""Operations that are done on each element of a vector in turn."""
 
 _TWO_RESULTS: dict[str, Callable[[Expr, Expr], list[Expr]]] = {
     "arith.addui_extended": lambda a, b: [a + b, (a + b).compare("lt", a)],
@@ -195,18 +146,19 @@ _TWO_RESULTS: dict[str, Callable[[Expr, Expr], list[Expr]]] = {
     "arith.mulsi_extended": lambda a, b: [a * b, a.apply("mul_hi", b)],
 }
 
-_AFFINE: dict[AffineBinaryOpKind, _Meaning] = {
-    AffineBinaryOpKind.Add: operator.add,
-    AffineBinaryOpKind.Mul: operator.mul,
-    AffineBinaryOpKind.Mod: _modulo_positive,
-    AffineBinaryOpKind.FloorDiv: _floor_by_positive,
-    AffineBinaryOpKind.CeilDiv: _ceiling_by_positive,
+_AS_IN_ARITH = {
+    **{f"index.{op}": f"arith.{op}i" for op in ("add", "sub", "mul", "and", "or", "xor", "shl")},
+    **{f"index.{op}{s}": f"arith.{op}{s}i" for op in ("div", "ceildiv", "rem", "min", "max", "shr") for s in "su"},
+    "index.floordivs": "arith.floordivsi",
 }
 _AFFINE_COMBINERS = {"affine.apply": "add", "affine.min": "min", "affine.max": "max"}
+_AFFINE = {*_AFFINE_COMBINERS, "affine.delinearize_index", "affine.linearize_index"}
+_COMPARISONS = {"arith.cmpi", "arith.cmpf", "index.cmp"}
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
+CONSTANTS = frozenset({"arith.constant", "index.constant", "index.bool.constant"})
 NAMES = frozenset(
-    {*ELEMENTWISE, *SCALAR, *_CASTS, *_TWO_RESULTS, *_AFFINE_COMBINERS, "arith.cmpi", "arith.cmpf", "arith.select"}
+    {*ELEMENTWISE, *SCALAR, *CASTS, *_TWO_RESULTS, *_AS_IN_ARITH, *_AFFINE, *_COMPARISONS, "arith.select"}
 )
 """The operations that `translate` knows."""
 
@@ -220,23 +172,6 @@ def constant_of(attribute: Attribute | None, t: Type) -> Expr | None:
         size = len(data) // t.count
         return constant(t.join([int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]), t)
     return None
-
-
-def apply_map(affine_map: AffineMap, operands: Sequence[Expr], t: Type) -> list[Expr]:
-    """The results of an affine map, in the signed type `t`. A divisor there is positive by definition."""
-    values = [with_type(operand, t) for operand in operands]
-    stack: list[Expr] = []
-    for part in (part for result in affine_map.results for part in result.post_order()):
-        match part:
-            case AffineBinaryOpExpr():
-                stack[-2:] = [_AFFINE[part.kind](*stack[-2:])]
-            case AffineDimExpr():
-                stack.append(values[part.position])
-            case AffineSymExpr():
-                stack.append(values[affine_map.num_dims + part.position])
-            case AffineConstantExpr():
-                stack.append(constant(part.value, t))
-    return stack
 
 
 def _compare_integers(predicate: str, a: Expr, b: Expr) -> Expr:
@@ -259,27 +194,73 @@ def _compare_floats(predicate: str, a: Expr, b: Expr) -> Expr:
             return ~a.compare(_OPPOSITES[predicate[1:]], b)
 
 
+def _predicate(op: Operation) -> str:
+    names = FLOAT_PREDICATES if name_of(op) == "arith.cmpf" else INTEGER_PREDICATES
+    return keyword_of(op, "pred") or names[number_of(op, "predicate", len(names))]
+
+
+def _affine(op: Operation, operands: Sequence[Expr], t: Type) -> list[Expr]:
+    name, basis = name_of(op), numbers_of(op, "static_basis")
+    if name in _AFFINE_COMBINERS:
+        return [combined(_AFFINE_COMBINERS[name], apply_map(attribute_of(op, "map").data, operands, t))]
+    values = [with_type(operand, t) for operand in operands]
+    if name == "affine.delinearize_index":
+        return delinearized(values[0], merged(basis, values[1:], t), len(op.results))
+    count = numbers_of(op, "operandSegmentSizes")[0]
+    return [linearized(values[:count], merged(basis, values[count:], t))]
+
+
+def _rounding_mode(op: Operation) -> str | None:
+    """None for the usual one."""
+    code = number_of(op, "roundingmode")
+    return ROUNDING_MODES[code] if code else None
+
+
+def _is_whole(op: Operation, name: str, types: Sequence[Type]) -> bool:
+    """Whether `rrexpr` does it on a whole vector at once."""
+    if any(is_mask(t) for t in types) or _rounding_mode(op):
+        return False
+    return name in ELEMENTWISE or name in ON_WHOLE_VECTORS or name == "arith.select"
+
+
+def _is_defined(op: Operation, name: str, operands: Sequence[Type], t: Type) -> bool:
+    if name in CASTS or name == "arith.select":
+        return not _rounding_mode(op) or t.kind is Kind.FLOAT
+    on_integers = name.endswith(("i", "_extended", "tz", "lz")) or name.startswith(("index.", "affine."))
+    return all(each.is_integer if on_integers else each.kind is Kind.FLOAT for each in operands)
+
+
+def _results(op: Operation, name: str, operands: Sequence[Expr], t: Type) -> list[Expr]:
+    if name == "arith.select":
+        return [select(operands[0], *alike(*operands[1:]))]
+    if mode := _rounding_mode(op):
+        return [rounded(operands[0], t, mode)]
+    if name in CASTS:
+        return [CASTS[name](operands[0], t)]
+    if name in _COMPARISONS:
+        compare = _compare_floats if name == "arith.cmpf" else _compare_integers
+        return [compare(_predicate(op), *operands)]
+    if name in _AFFINE:
+        return _affine(op, operands, t.signed)
+    if name in _TWO_RESULTS and t is I1:
+        a, b = operands
+        return [a ^ b, a & b] if name == "arith.addui_extended" else [a & b, FALSE]
+    if name in _TWO_RESULTS:
+        return _TWO_RESULTS[name](*(with_sign(value, "si" in name) for value in operands))
+    return [resized((ELEMENTWISE.get(name) or SCALAR[name])(*operands), t)]
+
+
 def translate(op: Operation, operands: Sequence[Expr], types: Sequence[Type]) -> list[Expr] | None:
     """The results of an operation of `NAMES`, each as wide as its entry of `types`; `None` if we lack it on these."""
-    name, t = name_of(op), types[0]
-    involved = [*types, *(operand.type for operand in operands)]
-    if name == "arith.select":
-        return [select(operands[0], *alike(*operands[1:]))] if operands[0].type is I1 else None
-    if name in _CASTS:
-        on_vectors = name in ("arith.extf", "arith.truncf", "arith.bitcast")
-        exact = attribute_of(op, "roundingmode") is None
-        return [_CASTS[name](operands[0], t)] if exact and (on_vectors or not t.is_vector) else None
-    if any(s.scalar.kind is Kind.NARROW_FLOAT or (s.is_vector and name not in ELEMENTWISE) for s in involved):
+    name, t = _AS_IN_ARITH.get(name_of(op), name_of(op)), types[0]
+    operand_types = [operand.type for operand in operands]
+    try:
+        if not _is_defined(op, name, [each.scalar for each in operand_types], t.scalar):
+            return None
+        if t.is_vector and not _is_whole(op, name, [*types, *operand_types]):
+            results = each_element(lambda *row: _results(op, name, row, t.inner), operands, t.count)
+        else:
+            results = _results(op, name, operands, t)
+    except ILL_FORMED:
         return None
-    if meaning := ELEMENTWISE.get(name) or SCALAR.get(name):
-        return [resized(meaning(*operands), t)]
-    if name in _TWO_RESULTS:
-        return None if t is I1 else _TWO_RESULTS[name](*(with_sign(value, "si" in name) for value in operands))
-    if isinstance(affine_map := attribute_of(op, "map"), AffineMapAttr) and name in _AFFINE_COMBINERS:
-        results = apply_map(affine_map.data, operands, t.signed)
-        return [reduce(_plain(_AFFINE_COMBINERS[name]), results)] if results else None
-    predicates = CMPI_COMPARISON_OPERATIONS if name == "arith.cmpi" else CMPF_COMPARISON_OPERATIONS
-    if isinstance(code := attribute_of(op, "predicate"), IntegerAttr) and 0 <= code.value.data < len(predicates):
-        compare = _compare_integers if name == "arith.cmpi" else _compare_floats
-        return [compare(predicates[code.value.data], *operands)]
-    return None
+    return results if [signless(each.type) for each in results] == [signless(each) for each in types] else None

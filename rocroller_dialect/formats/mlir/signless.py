@@ -3,7 +3,7 @@
 from xdsl.dialects.builtin import IndexType, IntegerType, Signedness, UnrealizedConversionCastOp, VectorType
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from ...core.datatypes import I1, SI32, UI32, Type, integer, vector
+from ...core.datatypes import I1, LONGEST_VECTOR, SI32, UI32, Type, integer, vector
 from ...graph.expr import Expr, constant, fold, select
 from ...ops.types import from_xdsl, to_xdsl
 
@@ -18,12 +18,13 @@ def is_signless(t: Attribute) -> bool:
 
 
 def carrier(t: Attribute, signed: bool = True, index_bits: int = INDEX_BITS) -> Type | None:
-    """Our type that holds the values of one of MLIR's, if there is one."""
+    """Our type that holds the values of one of MLIR's, if there is one. For a vector of `i1` it is a mask."""
     if not is_signless(t):
         return from_xdsl(t)
     if isinstance(t, VectorType):
-        element = None if isinstance(t.element_type, IndexType) else carrier(t.element_type, signed)
-        return element and from_xdsl(VectorType(to_xdsl(element), t.shape, t.scalable_dims))
+        element, shape = carrier(t.element_type, signed, index_bits), t.get_shape()
+        is_plain = len(shape) == 1 and 1 <= shape[0] <= LONGEST_VECTOR and not t.get_num_scalable_dims()
+        return vector(shape[0], element) if element and is_plain else None
     bits = t.bitwidth if isinstance(t, IntegerType) else index_bits
     return I1 if bits == 1 else integer(bits, signed) if bits in (8, 16, 32, 64) else None
 

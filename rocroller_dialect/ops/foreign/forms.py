@@ -118,7 +118,7 @@ _GPU = {
             Form("#dimension:#gpu<dim…> (? upper_bound #upper_bound:index ?) {}", "index")),
     **_each("gpu", "lane_id subgroup_id subgroup_size num_subgroups",
             Form("(? upper_bound #upper_bound:index ?) {} (? : index ?)", "index")),
-    "gpu.barrier": Form("(? memfence #address_spaces:attribute ?) {}"),
+    "gpu.barrier": Form("{}"),
     "gpu.shuffle": Form("#mode:#gpu<shuffle_mode…> %value:T , %offset:i32 , %width:i32 {} : !T", "T i1"),
     "gpu.subgroup_reduce": Form(
         "#op:#gpu<all_reduce_op…> %value:T uniform=uniform "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from xdsl.dialects.builtin import AffineMapAttr, UnregisteredOp
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Operation
 from xdsl.irdl import IRDLOperation
 
 _NEWER_PROPERTIES = frozenset({
@@ -12,11 +12,6 @@ _NEWER_PROPERTIES = frozenset({
     "overflowFlags", "private_attrib_attrs", "targets", "upper_bound", "workgroup_attrib_attrs",
 })  # fmt: skip
 """Hints and promises, which a pass may ignore. As attributes they leave the operation xDSL's; MLIR reads them back."""
-
-
-def attribute_of(op: Operation, name: str) -> Attribute | None:
-    """A property, wherever the text put it."""
-    return op.properties.get(name, op.attributes.get(name))
 
 
 @lru_cache(maxsize=4096)

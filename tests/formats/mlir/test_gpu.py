@@ -66,7 +66,7 @@ def test_what_we_print_of_the_gpu_dialect_is_the_same_module_to_mlir():
     assert mlir_opt(str(rr.parse(TRANSPOSE))) == mlir_opt(TRANSPOSE)
 
 
-def test_branches_give_values_and_loops_are_unrolled():
+def test_branches_and_loops_give_values():
     body = """
     %i = gpu.thread_id x
     %c0 = arith.constant 0 : index

@@ -23,10 +23,11 @@ gpu.module @kernels {
 // CHECK-NEXT:   %data_stride0 = rrexpr.command_arg "data_stride0" : si32
 // CHECK-NEXT:   %scale = rrexpr.command_arg "scale" : f32
 // CHECK:        %inside = rrexpr.cmp lt, %i, %data_size0 : si32
+// CHECK-NEXT:   scf.if %inside {
 // CHECK-NEXT:   %[[INDEX:.*]] = rrexpr.mul %i, %data_stride0 : si32
-// CHECK-NEXT:   %x = rrexpr.load %data[%[[INDEX]]] if %inside
+// CHECK-NEXT:   %x = rrexpr.load %data[%[[INDEX]]] :
 // CHECK-NEXT:   %y = rrexpr.rsqrt %x {comment = "kept"} : f32
-// CHECK-NEXT:   rrexpr.store %y, %data[%[[INDEX]]] if %inside
+// CHECK-NEXT:   rrexpr.store %y, %data[%[[INDEX]]] :
 // CHECK:      rrexpr.kernel @fixed workgroup_size [8, 8, 1] max_workgroups [3, 2, 1] {
 // CHECK:        rrexpr.workgroups
 // CHECK-NOT:  gpu.

@@ -12,43 +12,43 @@ gpu.module @kernels {
 // -----
 gpu.module @kernels {
   gpu.func @k() kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
-    gpu.barrier
+    gpu.printf "hello"
     gpu.return
   }
 }
-// CHECK:      error: cannot convert gpu.barrier: rrexpr has no such operation
-// CHECK-NEXT: gpu.barrier
+// CHECK:      error: cannot convert gpu.printf: rrexpr has no such operation
+// CHECK-NEXT: gpu.printf
 
 // -----
 gpu.module @kernels {
   gpu.func @k(%x: f32) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
-    %y = math.sin %x : f32
+    %y = math.acosh %x : f32
     gpu.return
   }
 }
-// CHECK:      error: cannot convert math.sin: rrexpr has no such operation
-// CHECK-NEXT: %y = math.sin %x : f32
+// CHECK:      error: cannot convert math.acosh: rrexpr has no such operation
+// CHECK-NEXT: %y = math.acosh %x : f32
 
 // -----
 gpu.module @kernels {
-  gpu.func @k(%x: vector<2xf32>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
-    %y = arith.maximumf %x, %x : vector<2xf32>
+  gpu.func @k(%x: f8E5M2) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %y = arith.maximumf %x, %x : f8E5M2
     gpu.return
   }
 }
 // CHECK:      error: cannot convert arith.maximumf: rrexpr does not have it in this form
-// CHECK-NEXT: %y = arith.maximumf %x, %x : vector<2xf32>
+// CHECK-NEXT: %y = arith.maximumf %x, %x : f8E5M2
 
 // -----
 gpu.module @kernels {
   gpu.func @k(%n: index) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
-    scf.for %i = %n to %n step %n {
-    }
-    gpu.return
+    cf.br ^again
+  ^again:
+    cf.br ^again
   }
 }
-// CHECK:      error: cannot convert scf.for: a kernel has no loops
-// CHECK-NEXT: scf.for %i = %n to %n step %n {
+// CHECK:      error: cannot convert @k: its blocks form a loop; mlir-opt --lift-cf-to-scf
+// CHECK-NEXT: gpu.func @k(%n: index)
 
 // -----
 gpu.module @kernels {
@@ -65,7 +65,7 @@ gpu.module @kernels {
     gpu.return
   }
 }
-// CHECK:      error: cannot convert @k: memref<4xf32, 3 : i64> is not a strided array of whole bytes in global memory
+// CHECK:      error: cannot convert @k: memref<4xf32, 3 : i64> is not in global memory
 // CHECK-NEXT: gpu.func @k(%m: memref<4xf32, 3>) kernel attributes
 
 // -----
@@ -80,12 +80,12 @@ gpu.module @kernels {
 // -----
 gpu.module @kernels {
   gpu.func @k(%m: memref<?xf32>, %n: index) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
-    %size = memref.dim %m, %n : memref<?xf32>
+    %own = memref.alloca(%n) : memref<?xf32>
     gpu.return
   }
 }
-// CHECK:      error: cannot convert memref.dim: the dimension must be a constant
-// CHECK-NEXT: %size = memref.dim %m, %n : memref<?xf32>
+// CHECK:      error: cannot convert memref.alloca: the size of memref<?xf32> must be a constant
+// CHECK-NEXT: %own = memref.alloca(%n) : memref<?xf32>
 
 // -----
 gpu.module @kernels {
@@ -94,5 +94,39 @@ gpu.module @kernels {
     gpu.return
   }
 }
-// CHECK:      error: cannot convert gpu.subgroup_reduce: it needs
+// CHECK:      error: cannot convert gpu.subgroup_reduce: 'xor' is not defined on f32
 // CHECK-NEXT: %y = gpu.subgroup_reduce xor %x : (f32) -> f32
+
+// -----
+gpu.module @kernels {
+  gpu.func @k(%x: f32) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %y = "some.operation"(%x) : (f32) -> !some.type
+    gpu.return
+  }
+}
+// CHECK:      error: cannot convert some.operation: rrexpr has no such operation
+// CHECK-NEXT: %y = "some.operation"
+
+// -----
+gpu.module @kernels {
+  gpu.func @k(%x: f32) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %y = "gpu.shuffle"(%x) : (f32) -> f32
+    gpu.return
+  }
+}
+// CHECK:      error: cannot convert gpu.shuffle: its operands, results or properties do not fit its name
+// CHECK-NEXT: %y = "gpu.shuffle"
+
+// -----
+gpu.module @kernels {
+  func.func @again() {
+    func.call @again() : () -> ()
+    return
+  }
+  gpu.func @k() kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    func.call @again() : () -> ()
+    gpu.return
+  }
+}
+// CHECK:      error: cannot convert func.call: calls are inlined, so they cannot recurse
+// CHECK-NEXT: func.call @again()
