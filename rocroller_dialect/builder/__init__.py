@@ -41,7 +41,8 @@ from .functions import (
     wave_reduce,
     wave_size,
 )
-from .scopes import Function, Kernel, module
+from .lds import LdsArray
+from .programs import Function, Kernel, module
 from .types import (
     bf8,
     bf16,
@@ -71,14 +72,18 @@ from .types import (
     vector,
 )
 from .value import Value
+from .variables import Variable, Variables
 
 __all__ = [
     "Function",
     "Kernel",
     "Layout",
+    "LdsArray",
     "Product",
     "Type",
     "Value",
+    "Variable",
+    "Variables",
     "add_shl",
     "assume",
     "bf8",

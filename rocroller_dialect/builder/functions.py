@@ -8,10 +8,14 @@ from ..core.errors import Error
 from ..core.matrices import Product, find_product
 from ..core.operators import FIELDS
 from ..core.targets import find_target
+from ..graph.control import Result
 from ..graph.expr import Expr, node, postorder
-from ..graph.scopes import TOP, Anchor
-from . import nodes, types
-from .value import Operand, Value, build, notes_of
+from ..graph.nodes import Load, PositionalArg
+from ..graph.regions import is_effect
+from . import mixing, nodes, types
+from .caller import caller
+from .value import Operand, Value, build
+from .recorder import notes_of
 
 
 def _operation(op: str, t: Type | None, operands: Sequence[Any], attrs: tuple[Any, ...] = ()) -> Value:
@@ -21,7 +25,13 @@ def _operation(op: str, t: Type | None, operands: Sequence[Any], attrs: tuple[An
         args = tuple(map(nodes.typed, given))
         return nodes.checked(node(op, types.checked(t or args[0].type), args, attrs))
 
-    return build(make, *operands)
+    return _in_its_place(build(make, *operands))
+
+
+def _in_its_place(value: Value) -> Value:
+    """What reads memory or other lanes must stay where it was written."""
+    is_held = value._expr.is_convergent or isinstance(value._expr, Load)
+    return value._owner.put(value) if is_held and value._owner else value
 
 
 def constant(number: bool | int | float | Sequence[int | float], t: Type) -> Value:
@@ -47,30 +57,28 @@ def positional(index: int, t: Type) -> Value:
 def substitute(template: Value, *arguments: Operand) -> Value:
     """The template, with `arguments[n]` for each `positional(n, ...)`. Its loads are made anew, now."""
     if not isinstance(template, Value):
-        raise Error(f"a template is a value, not {type(template).__name__}", nodes.caller())
+        raise Error(f"a template is a value, not {type(template).__name__}", caller())
+    template = template._noted()
     notes, images = notes_of([template]), dict[Expr, Value]()
-    scope = template._scope
 
-    def fill(hole: Expr, *given: Any) -> Expr:
+    def fill(hole: PositionalArg, *given: Any) -> Expr:
         if not given:
-            raise Error(f"the template needs positional argument {hole.attrs[0]}, but got {len(arguments)}")
+            raise Error(f"the template needs positional argument {hole.index}, but got {len(arguments)}")
         if (filled := nodes.typed(given[0], hole.type)).type is not hole.type:
-            raise Error(f"positional argument {hole.attrs[0]} must be {hole.type}, not {filled.type}")
+            raise Error(f"positional argument {hole.index} must be {hole.type}, not {filled.type}")
         return filled
 
-    def rebuild(old: Expr, *args: Expr) -> Expr:
-        return node(
-            old.op,
-            old.type,
-            args,
-            (False, Anchor(TOP, len(scope.effects))) if scope and old.op == "load" else old.attrs,
-        )
+    def remade(old: Expr) -> Sequence[Expr]:
+        """An atomic, a loop or a branch has happened, and is not made again."""
+        return () if isinstance(old, Result) or is_effect(old) else old.args
 
-    for old in postorder([template._expr]):
-        if old.op == "positional_arg":
-            new = build(fill, old, *arguments[old.attrs[0] :][:1])
+    for old in postorder([template._expr], edges=remade):
+        if isinstance(old, PositionalArg):
+            new = build(fill, old, *arguments[old.index : old.index + 1])
+        elif args := [images[arg] for arg in remade(old)]:
+            new = _in_its_place(build(lambda each, *given: each.with_args(given), old, *args, owner=template._owner))
         else:
-            new = build(rebuild, old, *(images[arg] for arg in old.args), scope=scope)
+            new = build(nodes.typed, old, owner=template._owner)
         images[old] = new._noted(comments=notes[old].comments) if old in notes else new
     return images[template._expr]
 
@@ -93,27 +101,27 @@ def select(condition: Value, a: Operand, b: Operand) -> Value:
 
     def make(chosen: Any, *sides: Any) -> Expr:
         known = [side.type for side in sides if isinstance(side, Expr)]
-        args = [nodes.typed(side, known[0]) for side in sides] if known else nodes.meet("or", sides)
+        args = [nodes.typed(side, known[0]) for side in sides] if known else mixing.meet("or", sides)
         return nodes.checked(node("select", args[0].type, (nodes.typed(chosen), *args)))
 
     return build(make, condition, a, b)
 
 
 def minimum(a: Operand, b: Operand) -> Value:
-    return build(nodes.uniform, "min", a, b)
+    return build(mixing.arithmetic, "min", a, b)
 
 
 def maximum(a: Operand, b: Operand) -> Value:
-    return build(nodes.uniform, "max", a, b)
+    return build(mixing.arithmetic, "max", a, b)
 
 
 def mul_hi(a: Operand, b: Operand) -> Value:
-    return build(nodes.uniform, "mul_hi", a, b)
+    return build(mixing.arithmetic, "mul_hi", a, b)
 
 
 def mul_add(a: Operand, b: Operand, c: Operand) -> Value:
     """`a * b + c`, rounded once. The plain operators round twice."""
-    return build(nodes.uniform, "mul_add", a, b, c)
+    return build(mixing.arithmetic, "mul_add", a, b, c)
 
 
 def ceil_div(a: Value, b: Operand) -> Value:
@@ -123,13 +131,13 @@ def ceil_div(a: Value, b: Operand) -> Value:
 
 def lshr(value: Operand, amount: Operand) -> Value:
     """A right shift that fills with zeros even if the value is signed."""
-    return build(nodes.shift, "lshr", value, amount)
+    return build(mixing.shift, "lshr", value, amount)
 
 
 def _fused_shift(op: str, place: int, a: Operand, b: Operand, amount: Operand) -> Value:
     def make(*operands: Any) -> Expr:
-        args = nodes.meet(op, operands[:2])
-        args.insert(place, nodes.amount(operands[2]))
+        args = mixing.meet(op, operands[:2])
+        args.insert(place, mixing.amount(operands[2]))
         return nodes.checked(node(op, args[0].type, tuple(args)))
 
     return build(make, a, b, amount)
@@ -171,10 +179,15 @@ def sr_convert(value: Value, seed: Operand, t: Type) -> Value:
 def concatenate(parts: Sequence[Value], t: Type | None = None) -> Value:
     """The parts side by side, the first lowest. Without `t` they must have one element type, and make a vector."""
     if not isinstance(parts, list | tuple) or not parts or not all(isinstance(part, Value) for part in parts):
-        raise Error("concatenate takes a list of values", nodes.caller())
-    if t is None and len({part.type.scalar for part in parts}) > 1:
-        raise Error("concatenate needs the result's type, because the parts' elements differ", nodes.caller())
-    return _operation("concatenate", t or types.vector(sum(p.type.count for p in parts), parts[0].type.scalar), parts)
+        raise Error("concatenate takes a list of values", caller())
+
+    def make(*args: Expr) -> Expr:
+        if t is None and len({arg.type.scalar for arg in args}) > 1:
+            raise Error("concatenate needs the result's type, because the parts' elements differ")
+        whole = t or types.vector(sum(arg.type.count for arg in args), args[0].type.scalar)
+        return nodes.checked(node("concatenate", types.checked(whole), args))
+
+    return build(make, *parts)
 
 
 def shuffle(value: Value, lane: Operand) -> Value:
@@ -185,19 +198,19 @@ def shuffle(value: Value, lane: Operand) -> Value:
 def wave_reduce(combiner: Literal["add", "min", "max"], value: Value) -> Value:
     """All of the wave's values combined, in every lane."""
     if combiner not in FIELDS["combiner"].choices:
-        raise Error(f"wave_reduce combines by add, min or max, not {combiner!r}", nodes.caller())
+        raise Error(f"wave_reduce combines by add, min or max, not {combiner!r}", caller())
     return _operation("wave_reduce", None, [value], (combiner,))
 
 
 def _shape(shape: Sequence[int]) -> tuple[int, ...]:
     if not isinstance(shape, list | tuple) or len(shape) != 3:
-        raise Error(f"a shape is M, N and K, not {shape!r}", nodes.caller())
+        raise Error(f"a shape is M, N and K, not {shape!r}", caller())
     return tuple(nodes.whole_number(size, "a matrix's size", 1) for size in shape)
 
 
 def matrix_product(shape: Sequence[int], a: Type, b: Type, c: Type, target: str) -> Product:
     """A product that the target has, on these element types, with the layout of each operand."""
-    return find_product(_shape(shape), [types.checked(t) for t in (a, b, c)], find_target(target), place=nodes.caller())
+    return find_product(_shape(shape), [types.checked(t) for t in (a, b, c)], find_target(target), place=caller())
 
 
 def matrix_multiply(
@@ -205,6 +218,6 @@ def matrix_multiply(
 ) -> Value:
     """`a * b + c` across a wave, with each lane's vectors as `matrix_product` lays them out."""
     if not isinstance(c, Value) or not (scales is None or (isinstance(scales, tuple | list) and len(scales) == 2)):
-        raise Error("matrix_multiply takes three vectors, and as scales a pair of values", nodes.caller())
+        raise Error("matrix_multiply takes three vectors, and as scales a pair of values", caller())
     op = "matrix_multiply" if scales is None else "scaled_matrix_multiply"
     return _operation(op, c.type, [a, b, c, *(scales or ())], (_shape(shape),))

@@ -1,7 +1,7 @@
 """The types, as the text form spells them."""
 
 from ..core import datatypes
-from ..core.datatypes import LONGEST_VECTOR, Kind, Type
+from ..core.datatypes import LONGEST_VECTOR, Kind, Space, Type
 from ..core.errors import Error
 from ..core.targets import find_target
 
@@ -27,11 +27,13 @@ def vector(count: int, element: Type) -> Type:
     return datatypes.vector(count, element)
 
 
-def pointer(pointee: Type) -> Type:
-    """`!rrexpr.ptr<pointee>`."""
+def pointer(pointee: Type, space: str = "global") -> Type:
+    """`!rrexpr.ptr<pointee>`, or with the space `"lds"`, `!rrexpr.ptr<pointee, lds>`."""
     if checked(pointee).bits % 8:
         raise Error(f"cannot point to {pointee}: it must have whole bytes")
-    return datatypes.pointer(pointee)
+    if space not in [each.value for each in Space]:
+        raise Error(f"a pointer's space is 'global' or 'lds', not {space!r}")
+    return datatypes.pointer(pointee, Space(space))
 
 
 def fp8(target: str) -> Type:

@@ -1,6 +1,6 @@
 """rocRoller's rules for operands of different types. Nothing converts implicitly in the IR, so these insert it."""
 
-from ..core.datatypes import I32, SI64, UI64, Kind, Type, integer
+from ..core.datatypes import I32, Kind, Type, integer
 from ..core.errors import Error
 from .expr import Expr, constant, fold
 
@@ -41,16 +41,17 @@ def arithmetic(op: str, left: Expr, right: Expr) -> Expr:
         return left.apply(op, right)
     if op == "add" and right.type.is_pointer:
         left, right = right, left
-    size = left.type.inner.size
+    size, address = left.type.inner.size, left.type.unsigned
     if op == "sub" and left.type is right.type:
-        return (left.reinterpret(SI64) - right.reinterpret(SI64)) / size
+        return (left.reinterpret(address.signed) - right.reinterpret(address.signed)) / size
     if op in ("add", "sub") and right.type.is_integer:
-        return left.reinterpret(UI64).apply(op, cast(right, UI64) * constant(size, UI64)).reinterpret(left.type)
+        offset = cast(right, address) * constant(size, address)
+        return left.reinterpret(address).apply(op, offset).reinterpret(left.type)
     raise Error(f"{op} is not defined on {left.type} and {right.type}")
 
 
 def compare(predicate: str, left: Expr, right: Expr) -> Expr:
     left, right = promote(left, right)
     if left.type.is_pointer:
-        left, right = left.reinterpret(UI64), right.reinterpret(UI64)
+        left, right = left.reinterpret(left.type.unsigned), right.reinterpret(left.type.unsigned)
     return left.compare(predicate, right)

@@ -51,7 +51,10 @@ def test_the_builder_s_transpose_gives_the_instructions_of_the_text():
     assert instructions(example("transpose")().module()) == instructions((ROOT / "examples/transpose.mlir").read_text())
 
 
-@pytest.mark.parametrize("command", ["transpose", "softmax", "rmsnorm gfx950", "top2 gfx1201", "gemm gfx950 mxfp4"])
+@pytest.mark.parametrize(
+    "command",
+    ["transpose", "softmax", "rmsnorm gfx950", "top2 gfx1201", "gemm gfx950 mxfp4", "flash_attention", "histogram"],
+)
 def test_each_prints_a_kernel_with_a_sound_launch(command, monkeypatch, capsys, tmp_path):
     name, *options = command.split()
     monkeypatch.setattr(sys, "argv", [name, *options])
@@ -69,16 +72,17 @@ def test_softmax(target, rr_run):
     rr_run(example("softmax")(target), target, args, {"dst": powers / powers.sum(1, keepdims=True)}, "--rtol=1e-5")
 
 
-@every_target
-def test_rmsnorm(target, rr_run):
+@pytest.mark.parametrize(("target", "rows", "cols"), [*((target, 3, 999) for target in TARGETS), ("gfx950", 1, 32768)])
+def test_rmsnorm(target, rows, cols, rr_run):
     rng = np.random.default_rng(0)
-    src, weights = rng.normal(0, 3, (3, 999)).astype(np.float16), rng.normal(1, 0.5, 999).astype(np.float16)
+    src, weights = rng.normal(0, 3, (rows, cols)).astype(np.float16), rng.normal(1, 0.5, cols).astype(np.float16)
     wide = src.astype(float)
     scaled = wide / np.sqrt((wide**2).mean(axis=1, keepdims=True) + 1e-6) * 150 * weights
     fp8 = ml_dtypes.float8_e4m3fnuz if target == "gfx942" else ml_dtypes.float8_e4m3fn
     largest = float(ml_dtypes.finfo(fp8).max)
     assert (abs(scaled) > 1.1 * largest).any()
-    args = {"rows": 3, "cols": 999, "epsilon": 1e-6, "scale": 150, "src": src, "weights": weights, "dst": "zeros:2997"}
+    args = {"rows": rows, "cols": cols, "epsilon": 1e-6, "scale": 150, "src": src, "weights": weights}
+    args["dst"] = f"zeros:{src.size}"
     rr_run(example("rmsnorm")(target), target, args, {"dst": scaled.clip(-largest, largest).astype(fp8).view(np.uint8)})
 
 
@@ -98,18 +102,37 @@ def test_top2(target, rr_run):
 )
 def test_gemm(target, inputs, rr_run):
     """The elements are halves up to 2, so every sum is exact in any order."""
-    rng, depth = np.random.default_rng(0), 256 if inputs == "mxfp4" else 64
-    a, b = (rng.integers(-4, 5, (rows, depth)) / 2 for rows in (37, 50))
-    args = {"m": 37, "n": 50, "a": a, "b": b, "c": "zeros:1850"}
+    rng, depth = np.random.default_rng(0), 160 if inputs == "mxfp4" else 80
+    a, b = (rng.integers(-4, 5, (rows, depth)) / 2 for rows in (67, 50))
+    args = {"m": 67, "n": 50, "k": depth, "a": a, "b": b, "c": "zeros:3350"}
     if inputs == "mxfp4":
-        a_scales, b_scales = (2.0 ** rng.integers(-2, 3, (rows, depth // 32)) for rows in (37, 50))
+        a_scales, b_scales = (2.0 ** rng.integers(-2, 3, (rows, depth // 32)) for rows in (67, 50))
         args |= {"a_scales": a_scales, "b_scales": b_scales}
         a, b = a * a_scales.repeat(32, axis=1), b * b_scales.repeat(32, axis=1)
-    rr_run(example("gemm")(target, inputs, depth), target, args, {"c": a @ b.T})
+    rr_run(example("gemm")(target, inputs), target, args, {"c": a @ b.T})
+
+
+@every_target
+def test_flash_attention(target, rr_run):
+    rng = np.random.default_rng(0)
+    q, k, v = (rng.normal(0, 1, (rows, 128)).astype(np.float16) for rows in (21, 45, 45))
+    logits = q.astype(float) @ k.T * 0.2
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    args = {"queries": 21, "keys": 45, "scale": 0.2, "q": q, "k": k, "v": v, "out": np.zeros_like(q)}
+    reference = weights / weights.sum(axis=1, keepdims=True) @ v
+    rr_run(example("flash_attention")(target), target, args, {"out": reference}, "--rtol=2e-3", "--atol=2e-3")
+
+
+@every_target
+def test_histogram(target, rr_run):
+    data = np.random.default_rng(0).binomial(255, 0.9, 4500).astype(np.uint8)
+    args = {"size": data.size, "data": data, "counts": np.arange(256)}
+    rr_run(example("histogram")(), target, args, {"counts": np.bincount(data, minlength=256) + np.arange(256)})
 
 
 @every_target
 def test_llvm_assembles_them(target):
     kernels = [example("softmax")(target, 128), example("rmsnorm")(target, 128), example("top2")(target)]
-    kernels.append(example("gemm")(target, "mxfp4" if target == "gfx950" else "f16", 128))
+    kernels.append(example("gemm")(target, "mxfp4" if target == "gfx950" else "f16"))
+    kernels += [example("flash_attention")(target), example("histogram")()]
     assert assemble(rr.compile(rb.module(*kernels), target=target).assembly, target).startswith(b"\x7fELF")
