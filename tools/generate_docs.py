@@ -59,7 +59,7 @@ def _syntax(row: Operator) -> str:
     text = re.sub(
         rf"\b(?:{'|'.join(OPTIONAL_KEYWORDS)}) %\w", r"(\g<0>)", " ".join([row.name, *words, ":", *form.written])
     )
-    return re.sub(r" \[ (\S+) \]", r"[\1]", text).replace(" ,", ",")
+    return re.sub(r" \[ (\S+) \]", r"[\1]", text).replace(" ,", ",").removesuffix(" :")
 
 
 def _result(row: Operator) -> str:

@@ -1,14 +1,9 @@
 """The line of the user's program that is building, for errors, warnings and the places of operations."""
 
-import dis
 import linecache
-import numbers
-import re
 import sys
 import warnings
-from collections.abc import Iterator
 from types import FrameType
-from typing import Any
 
 from ..core.errors import Place
 

@@ -14,8 +14,8 @@ from ..graph.nodes import Load, PositionalArg
 from ..graph.regions import is_effect
 from . import mixing, nodes, types
 from .caller import caller
-from .value import Operand, Value, build
 from .recorder import notes_of
+from .value import Operand, Value, build
 
 
 def _operation(op: str, t: Type | None, operands: Sequence[Any], attrs: tuple[Any, ...] = ()) -> Value:

@@ -69,7 +69,9 @@ def check_variables(names: Names) -> None:
     """A name that stood for a variable must still do so at the end of a block."""
     for name, old, new in names.rebound():
         if isinstance(old, Variable | Variables) and not isinstance(new, Variable | Variables):
-            raise Error(f"`{name} = ...` in this block leaves the variable as it was: write `{name}.set(...)`", caller())
+            raise Error(
+                f"`{name} = ...` in this block leaves the variable as it was: write `{name}.set(...)`", caller()
+            )
 
 
 def check_loop(names: Names) -> None:
@@ -82,7 +84,8 @@ def check_loop(names: Names) -> None:
     for name, before in names.lists.items():
         now = names.list_now(name)
         if any(_is_update(now.get(path, old), old) for path, old in before.items()):
-            warn(f"no trip of this loop sees what the one before put into the list `{name}`: write `{name} = k.var([...])`")
+            advice = f"write `{name} = k.var([...])` before it"
+            warn(f"no trip of this loop sees what the one before put into the list `{name}`: {advice}")
 
 
 def _is_update(new: Value, old: Value) -> bool:

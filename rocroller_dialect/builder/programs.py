@@ -25,8 +25,8 @@ from . import nodes, types
 from .caller import caller
 from .control import ControlFlow
 from .lds import LdsArray
-from .value import Operand, Value, build
 from .recorder import notes_of
+from .value import Operand, Value, build
 
 _MOST_ALIGNMENT = 64
 """In bytes, of an LDS array."""
