@@ -73,7 +73,7 @@ def _read_mlir(target: str, text: str) -> object:
 def _launches(runner: Runner, text: str) -> Iterator[Invocation]:
     types = {name: argument.type for name, argument in runner.arguments.items()}
     for line in launch_lines(text, "launch"):
-        yield runner.prepare(arguments(line.settings, types), line.workgroups)
+        yield runner.prepare(arguments(line.settings, types), line.workgroups, origin=line.origin)
 
 
 def _source(case: Case) -> Original:
@@ -85,18 +85,18 @@ def _instructions(case: Case) -> Original:
 
 
 def _yaml(case: Case) -> Original:
-    text = export_yaml(parse(_compiled(case)), False, case.hoist)
+    text = export_yaml(parse(_compiled(case)), False, case.compiler.hoist)
     return Original(text, lambda damaged: parse(str(import_yaml(damaged, "in.yaml"))))
 
 
 def _assembly(case: Case) -> Original:
-    runner, source, name = Runner(case.module(), case.target), case.text(), case.kernel.name
+    runner, source, name = Runner(case.module(), case.target), case.text(), case.op.sym_name
 
     def read(text: str) -> object:
         program, launch = read_assembly(text), next(_launches(runner, source))
         addresses = {argument: buffer.address for argument, buffer in launch.buffers.items()}
         kernarg = runner.compiled.kernels[name].pack(launch.given | addresses)
-        return simulate(program, name, launch.workgroups, kernarg, launch.memory)
+        return simulate(program, name, launch.workgroups, kernarg, launch.memory, origin=launch.origin)
 
     return Original(runner.compiled.assembly, read)
 
@@ -115,7 +115,7 @@ def _original(reader: str, number: int) -> Original:
     """The first kernel from a seed on that the format can hold."""
     while True:
         try:
-            return READERS[reader](generate(number))
+            return READERS[reader](generate(number, "control" if number % 3 == 1 else "straight"))
         except Error:
             number += _ORIGINALS
 

@@ -26,6 +26,7 @@ from ..graph.body import LARGEST_WORKGROUP, Body, Launch
 from ..graph.expr import Expr
 from ..graph.infix import infix
 from ..graph.lift import Lifter, find_function
+from ..graph.nodes import Foreign, InRegister
 from ..ops.parsing import as_module
 from ..ops.places import place_of
 from ..rewrites.data_flow_tag_propagation import without_tags
@@ -49,7 +50,7 @@ _Place = tuple[File, int]
 
 
 class Fragment:
-    """Instructions with no labels, and what the code around them must know."""
+    """Instructions that can be pasted more than once, and what the code around them must know."""
 
     def __init__(self, assembly: str, clobbers: Iterable[str], launch: Launch, arguments: dict[str, str]) -> None:
         self.assembly = assembly
@@ -91,10 +92,11 @@ def compile_fragment(
     body = _lift(as_module(source), function)
     launch = body.kernel
     assert launch is not None
-    inputs = [_input(expr, body, gpu) for expr in body.notes if expr.op == "register"]
+    inputs = [_input(expr, body, gpu) for expr in body.notes if isinstance(expr, InRegister)]
     _check_apart(outputs, scratch, [*inputs, pointer] if pointer else inputs, launch.place)
     _fit_results(body, outputs, gpu)
     optimize(body, gpu)
+    _check_uniform(body, outputs)
 
     last_offset = gpu.scalar_offsets.stop - launch.kernarg_size
     if type(kernarg_offset) is not int or kernarg_offset not in range(0, last_offset, 4):
@@ -130,9 +132,9 @@ def _registers(what: str, names: Sequence[str], target: Target) -> list[Register
     return registers
 
 
-def _input(leaf: Expr, body: Body, target: Target) -> Register:
+def _input(leaf: InRegister, body: Body, target: Target) -> Register:
     """The registers that an `rrexpr.register` names: the target's own, `vcc`, `exec` or a `ttmp`."""
-    name = leaf.attrs[0]
+    name = leaf.register
     register = parse_register(name)
     if register is None or any(file is SGPR and _is_missing(number, target) for file, number in _places(register)):
         raise Error(f"'{name}' is not a register of {target.name} such as v4, s[8:9] or vcc", body.place(leaf))
@@ -159,13 +161,14 @@ def _lift(module: ModuleOp, function: str) -> Body:
     place = place_of(block.parent_op())
     if block.args:
         raise Error(f"@{function} has parameters; a fragment reads rrexpr.register and rrexpr.command_arg", place)
-    body = Lifter(Launch(function, (LARGEST_WORKGROUP, 1, 1), place=place)).block(block)
+    body = Lifter(Launch(function, (LARGEST_WORKGROUP, 1, 1), place=place), into_regions=True).block(block)
     for expr in body.nodes():
         if expr.op in _NEEDS_A_KERNEL:
             message = f"rrexpr.{expr.op} has no value in a fragment; {_NEEDS_A_KERNEL[expr.op]}"
             raise UnsupportedError(message, body.place(expr))
-        if expr.op == "foreign" and expr.attrs[0].name != "func.return":
-            message = f"{expr.attrs[0].name} cannot be compiled: a fragment may hold only rrexpr operations"
+        if isinstance(expr, Foreign) and expr.operation.name != "func.return":
+            allowed = "a fragment may hold only rrexpr operations, scf.if and scf.while"
+            message = f"{expr.operation.name} cannot be compiled: {allowed}"
             raise UnsupportedError(message, body.place(expr))
     return body
 
@@ -182,26 +185,40 @@ def _check_apart(outputs: list[Register], free: list[Register], inputs: list[Reg
 
 def _fit_results(body: Body, outputs: list[Register], target: Target) -> None:
     """Makes the `func.return` read one value for each output, as wide as its registers."""
-    root = body.roots[-1]
-    op, used, _ = root.attrs
-    by_value = dict(zip(used, root.args))
-    if len(op.operands) != len(outputs):
-        raise Error(
-            f"results names {len(outputs)} registers, but {len(op.operands)} values are returned", body.place(root)
-        )
+    root = _return_of(body)
+    by_value = dict(zip(root.ssa_operands, root.args))
+    returned = [by_value[operand] for operand in root.operation.operands]
+    if len(returned) != len(outputs):
+        message = f"results names {len(outputs)} registers, but {len(returned)} values are returned"
+        raise Error(message, body.place(root))
     values = []
-    for value, register in zip(map(by_value.__getitem__, op.operands), outputs):
-        t, name = value.type, register_name(register)
-        is_mask = t is I1 and register.file is SGPR
+    for value, register in zip(returned, outputs):
+        t, is_mask = value.type, _is_mask(value, register)
         words = target.mask_words if is_mask else t.words
         if register.width != words:
-            raise Error(f"{name} cannot hold {t} on {target.name}: that takes {words} registers", body.place(root))
-        if register.file is SGPR and value.level > Level.UNIFORM and not is_mask:
-            advice = "put it in VGPRs, or promise that it does not with rrexpr.to_scalar"
-            raise Error(f"the value for {name} differs between lanes; {advice}", body.place(value))
+            message = f"{register_name(register)} cannot hold {t} on {target.name}: that takes {words} registers"
+            raise Error(message, body.place(root))
         is_narrow = t.is_integer and t.bits < 32 and not is_mask
         values.append(value.convert(SI32 if t.is_signed else UI32) if is_narrow else value)
     body.replace({root: root.with_args(values)})
+
+
+def _return_of(body: Body) -> Foreign:
+    root = body.roots[-1]
+    assert isinstance(root, Foreign)
+    return root
+
+
+def _is_mask(value: Expr, register: Register) -> bool:
+    return value.type is I1 and register.file is SGPR
+
+
+def _check_uniform(body: Body, outputs: list[Register]) -> None:
+    """It comes after the optimiser, which finds out whether what a loop carries is uniform."""
+    for value, register in zip(_return_of(body).args, outputs):
+        if register.file is SGPR and value.level > Level.UNIFORM and not _is_mask(value, register):
+            advice = "put it in VGPRs, or promise that it does not with rrexpr.to_scalar"
+            raise Error(f"the value for {register_name(register)} differs between lanes; {advice}", body.place(value))
 
 
 @selects("any", "foreign")
@@ -211,7 +228,7 @@ def _return(selector: Selector, root: Expr) -> None:
 
 def _deliver(selector: Selector, outputs: list[Register]) -> None:
     kernel = selector.kernel
-    for value, register in zip(selector.body.roots[-1].args, outputs):
+    for value, register in zip(_return_of(selector.body).args, outputs):
         kernel.instructions.append(Instruction(TUPLE, [register], list(selector.words(value)), place=kernel.place))
     kernel.instructions.append(Instruction(LIVE_OUT, [], list(outputs), place=kernel.place))
 

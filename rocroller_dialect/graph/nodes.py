@@ -216,6 +216,9 @@ class ToScalar(Unary, ops="to_scalar"):
     def own_level(self) -> Level:
         return min(self.source.level, Level.UNIFORM)
 
+    def own_facts(self) -> Facts:
+        return self.source.facts
+
 
 class Shuffle(Unary, ops="shuffle"):
     lane = Operand(1)

@@ -8,45 +8,80 @@ from rocroller_dialect.amdgpu.select import words
 from rocroller_dialect.checks.run.compare import Mismatch
 from rocroller_dialect.core.datatypes import SCALARS
 from rocroller_dialect.core.operators import OPERATORS
-from rocroller_dialect.graph.expr import postorder
+from rocroller_dialect.driver import fragment
 from tools import fuzz_readers
-from tools.fuzz.campaign import run_batch
-from tools.fuzz.case import assemble, check
-from tools.fuzz.generate import generate, target_of
+from tools.fuzz.campaign import Tally, run_batch
+from tools.fuzz.case import read_case
+from tools.fuzz.check import assemble, check
+from tools.fuzz.generate import KINDS, generate, target_of
+from tools.fuzz.shrink import shrink
 
 NOT_MADE = {
     *("kernel_arg", "load_kernarg", "define_arg"),  # Passes make these.
-    *("register", "positional_arg", "dataflow_tag", "define_tag", "workgroups"),  # These compute nothing in a lane.
+    *("positional_arg", "workgroups"),  # These compute nothing in a lane.
+    "register",  # It appears only when a fragment is cut from its kernel.
 }
 
 
-@pytest.mark.parametrize("first", range(0, 120, 40))
-def test_random_kernels(first):
+@pytest.mark.parametrize("kind", KINDS)
+def test_random_cases(kind):
     require("llvm-mc")
-    tally = run_batch(range(first, first + 40))
+    tally = run_batch(generate(seed, kind) for seed in range(50))
     assert not tally.findings, tally.findings[0].text
-    assert tally.counts["kernels with no result to compare"] <= 4
+    assert tally.counts["launches"] >= 45 and tally.counts["cases with no result to compare"] <= 5
 
 
 def test_every_operator_and_type_is_made():
-    operators, types = set(OPERATORS) - NOT_MADE, set(SCALARS.values())
-    for seed in (seed for seed in range(20_000) if target_of(seed).name == "gfx950"):  # It has every product.
-        nodes = postorder(generate(seed).roots)
-        operators -= {expr.op for expr in nodes}
-        types -= {expr.type for expr in nodes}
-        if not operators and not types:
+    operators = {f"rrexpr.{name}" for name in {*OPERATORS, "for"} - NOT_MADE} | {"scf.if", "scf.while"}
+    tally = Tally()
+    seeds = [seed for seed in range(20_000) if target_of(seed).name == "gfx950"]  # It has every product.
+    for count, seed in enumerate(seeds):
+        tally.count_case(generate(seed, "control" if count % 4 == 0 else "straight"))
+        if not (missing := operators - tally.operators | set(SCALARS) - tally.types):
             return
-    pytest.fail(f"never made: {operators | types}")
+    pytest.fail(f"never made: {missing}")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_case_is_read_back_as_it_was_written(kind):
+    for seed in range(5):
+        text = generate(seed, kind).text()
+        assert read_case(text).text() == text
 
 
 def test_a_wrong_instruction_is_found_and_shrunk_to_a_file_that_shows_it(monkeypatch, tmp_path):
     monkeypatch.setitem(words.PLAIN, "mul_hi", words.PLAIN["mul"])
-    seed = next(seed for seed in range(100) if (f := check(generate(seed)).failure) and f.kind == "mismatch")
-    [finding], case = run_batch([seed], use_assembler=False).findings, generate(seed)
+    cases = (generate(seed, "straight") for seed in range(100))
+    case = next(case for case in cases if (failure := check(case).failure) and failure.kind == "mismatch")
+    [finding] = run_batch([case], use_assembler=False).findings
     assert len(finding.text.splitlines()) < min(25, len(case.text().splitlines()))
     (tmp_path / "small.mlir").write_text(finding.text)
     with pytest.raises(Mismatch):
-        check_file(tmp_path / "small.mlir", case.target, case.hoist)
+        check_file(tmp_path / "small.mlir", case.target, case.compiler.hoist)
+
+
+def test_shrinking_takes_loops_and_branches_apart():
+    def has_a_barrier(case):
+        case.module().verify()
+        return "rrexpr.barrier" in str(case.op)
+
+    cases = (generate(seed, "control") for seed in range(500))
+    names = ("rrexpr.for", "scf.if", "scf.while", "rrexpr.barrier")
+    case = next(case for case in cases if all(name in str(case.op) for name in names))
+    left = [op.name for op in shrink(case, has_a_barrier).op.body.walk()]
+    assert left.count("rrexpr.barrier") == 1 and not {"rrexpr.for", "scf.if", "rrexpr.store"} & set(left)
+
+
+@pytest.mark.parametrize("spoiler", ["v_mov_b32 v63, 0", "s_mov_b32 s63, 0", "s_mov_b32 exec_lo, 0"])
+def test_a_fragment_that_changes_a_bystander_is_found(monkeypatch, spoiler):
+    def spoiled(kernel, print_instructions=fragment.print_instructions):
+        listing = print_instructions(kernel)
+        return listing._replace(text=f"{listing.text}s_nop 4\n{spoiler}\ns_nop 4\n")
+
+    case = generate(0, "fragment")
+    assert check(case).launches == 1
+    monkeypatch.setattr(fragment, "print_instructions", spoiled)
+    assert f"changed {spoiler.split()[1][:-1]}" in check(case).failure.message
 
 
 def test_the_assembler_can_refuse():

@@ -1,11 +1,14 @@
 """Moves that load and store. Buffers are sized, and pointers moved, to suit the indices of the launch."""
 
+from functools import reduce
+from operator import add
+
 from rocroller_dialect.core.datatypes import F16, F32, I1, INTEGERS, UI8, UI16, UI32, UI64, Type, pointer, vector
 from rocroller_dialect.graph.expr import TRUE, Expr, concatenate, constant, postorder, select
 
 from .arithmetic import derived, siblings, sum_of_products
 from .draft import Draft
-from .operands import comparison, operand, side
+from .operands import comparison, early, loaded, operand, side
 
 _MOST_ELEMENTS = 4096
 _TO_ANOTHER_BUFFER = range(1 << 39, 1 << 48)
@@ -111,9 +114,42 @@ def uniform_memory(d: Draft) -> list[Expr]:
     return [before, d.load(base, index, alone)]
 
 
+def counter_in_memory(d: Draft) -> list[Expr]:
+    """A lone work-item adds to a word. A fragment's second copy must see what its first has stored."""
+    if d.items > 1:
+        return []
+    base, index = d.buffer(UI32, 1), constant(0, UI32)
+    d.reread.append(d.store((old := d.load(base, index)) + side(d, UI32), base, index))
+    return [old]
+
+
+def regrouped_under_guard(d: Draft) -> list[Expr]:
+    """One sum in two groupings, under a guard on a part of it and outside. The guard's range must not get out."""
+    t = d.one_of(UI32, UI32, UI32, d.word)
+    first = d.one_of(d.local_item, d.item, operand(d, UI32)).convert(t)
+    terms = [first, *(loaded(d, t, d.item) for _ in range(d.one_of(1, 1, 2)))]
+    extra = d.one_of(d.argument(t, bounds=(64, 200)), d.argument(t, bounds=(0, 255)), loaded(d, UI8, d.item).convert(t))
+    whole = reduce(add, terms)
+    guard = whole.compare("lt", d.argument(t, bounds=(0, d.one_of(100, 300, 4000))))
+    inside, rest = (whole + extra - first, terms[1:]) if d.chance(0.5) else (whole + extra, terms)
+    rest = [*rest, extra]
+    if d.chance(0.5):
+        d.rng.shuffle(rest)
+    outside = reduce(add, [*rest, early(d, t)] if d.chance(0.4) else rest)
+    if None in d.numbers(guard):
+        return [outside]
+    stored = inside if d.chance(0.6) else derived(d, inside)
+    if stored is inside and (found := _reach(d, UI8, [inside], guard, distinct=True)):
+        d.store(constant(1, UI8), found[0], inside, found[1])
+    else:
+        d.store(stored, d.buffer(stored.type, d.items), d.item, guard)
+    factor = d.argument(t, bounds=(1, 4096))
+    return [d.one_of(outside * factor, outside >> 16, outside.convert(UI64) * 4, derived(d, outside))]
+
+
 def pressure(d: Draft) -> list[Expr]:
     """Many values that are all live at once: loads, arguments or lane masks, combined in both orders."""
-    t, count, kind = d.one_of(UI32, UI32, UI64), d.rng.randint(8, 60), d.rng.randrange(4)
+    t, count, kind = d.one_of(UI32, UI32, UI64), d.rng.randint(8, 60 if d.items <= 256 else 30), d.rng.randrange(4)
     base, seed = d.buffer(t, d.items * count), operand(d, t)
     if kind == 0:
         parts = [d.argument(t) for _ in range(count)]
@@ -126,20 +162,20 @@ def pressure(d: Draft) -> list[Expr]:
     return [seed]
 
 
-def store_results(d: Draft) -> None:
+def store_results(d: Draft, guarded: float = 0.3) -> None:
     """Stores each value that nothing uses, and a few that something does."""
-    used = {arg for expr in postorder([*d.pool, *d.roots]) for arg in expr.args}
+    used = {arg for expr in postorder([*d.pool, *d.here.effects]) for arg in expr.args}
     by_type: dict[Type, list[Expr]] = {}
     for value in dict.fromkeys(d.pool):
         if value not in used or d.chance(0.08):
             value = _in_whole_bytes(d, value)
             by_type.setdefault(value.type, []).append(value)
-    guard = _guard(d, 0.3)
+    guard = _guard(d, guarded)
     for t, results in by_type.items():
         base, adjacent = d.buffer(t, d.items * len(results), d.one_of("zeros", "random")), d.chance(0.5)
         for slot, value in enumerate(results):
             index = d.item * len(results) + slot if adjacent else d.item + slot * d.items
-            guard = guard if d.chance(0.85) else _guard(d, 0.5)
+            guard = _guard(d, 0.5) if d.chance(guarded / 2) else guard
             d.store(value, base, index if len(results) > 1 else d.item, guard if any(d.numbers(guard)) else TRUE)
 
 
@@ -150,4 +186,4 @@ def _in_whole_bytes(d: Draft, value: Expr) -> Expr:
     return concatenate([value] * 4, vector(4 * t.count, t.scalar)) if t.bits % 8 else value
 
 
-MOVES = {gather: 6, scatter: 3, reuse_memory: 2, uniform_memory: 0.4, pressure: 0.15}
+MOVES = {gather: 6, scatter: 3, reuse_memory: 2, uniform_memory: 0.4, regrouped_under_guard: 2, pressure: 0.15}

@@ -95,6 +95,13 @@ def digits(d: Draft) -> list[Expr]:
     return [total]
 
 
+def _second_guard_fails(d: Draft, quotient: Expr, usable: Expr) -> Expr:
+    """`undefined and false` is false, so the first of two guards may be undefined, and then bounds nothing."""
+    t = quotient.type
+    value = select(usable, operand(d, t), operand(d, t) | 128) & 255
+    return value.compare("lt", quotient) & value.compare("lt", 100)
+
+
 def guarded_division(d: Draft) -> list[Expr]:
     """A quotient that is undefined where it does not matter."""
     t = d.integer_type()
@@ -106,6 +113,7 @@ def guarded_division(d: Draft) -> list[Expr]:
         [select(usable, result + shared, side(d, t)), shared + _factor(d, t)],
         [select(divisor.compare("eq", 0), shared, result)],
         [usable & result.compare("lt", shared)],
+        [_second_guard_fails(d, result, usable)],
         [divisor.compare("eq", 0) | result.compare("ge", shared)],
     )
 
@@ -276,7 +284,7 @@ MOVES = {
     assumption: 1,
     shifts_and_masks: 5,
     any_integer: 6,
-    magic: 0.3,
+    magic: 0.6,
     logic: 2,
     choice: 2,
 }

@@ -1,19 +1,22 @@
-"""Checks a batch of seeds, and tells what was covered."""
+"""Checks a batch of cases, and tells what was covered."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rocroller_dialect.graph.expr import postorder
+from xdsl.ir import Operation
 
-from .case import Case, Failure, assemble, check
-from .generate import generate
+from rocroller_dialect.ops import ExpressionOp
+
+from .case import Case
+from .check import assemble, check
+from .outcome import Failure
 from .shrink import shrink
 
 
 class Finding(NamedTuple):
-    seed: int
+    name: str
     failure: Failure
     text: str
 
@@ -31,48 +34,77 @@ class Tally:
         self.types |= other.types
         self.findings += other.findings
 
+    def count_case(self, case: Case) -> None:
+        ops = list(case.op.body.walk())
+        ours = [op for op in ops if isinstance(op, ExpressionOp)]
+        self.operators |= {op.name for op in ops}
+        self.types |= {op.type.scalar.name for op in ours if op.results and not op.type.is_pointer}
+        self.counts.update({"cases": 1, f"cases for {case.target}": 1, "operations": len(ops)})
+        self.counts.update(f"cases with {feature}" for feature in set(_features(case, ops)))
 
-def run_batch(seeds: Sequence[int], use_assembler: bool = True, make_small: bool = True) -> Tally:
+
+_FEATURES = {
+    "rrexpr.for": "a counted loop",
+    "scf.while": "a conditional loop",
+    "scf.if": "a branch",
+    "rrexpr.alloc_lds": "LDS",
+    "rrexpr.barrier": "a barrier",
+    "rrexpr.atomic": "an atomic",
+    "rrexpr.compare_and_swap": "an atomic",
+    "rrexpr.workgroup_reduce": "a workgroup reduction",
+    "rrexpr.dataflow_tag": "a tag",
+}
+
+
+def _features(case: Case, ops: list[Operation]) -> Iterator[str]:
+    yield from (_FEATURES[op.name] for op in ops if op.name in _FEATURES)
+    if any(op.regions and op.parent_op() is not case.op for op in ops):
+        yield "nested control flow"
+    if case.pasting:
+        yield "a fragment"
+
+
+def run_batch(
+    cases: Iterable[Case], use_assembler: bool = True, make_small: bool = True, stop_at_first: bool = False
+) -> Tally:
     """One call of `llvm-mc` takes all the kernels of a target."""
     tally = Tally()
-    failed: dict[int, Case] = {}
-    passed: dict[str, dict[int, tuple[Case, str]]] = {}
-    for seed in seeds:
-        case = generate(seed)
-        outcome, nodes = check(case), postorder(case.roots)
-        tally.operators |= {expr.op for expr in nodes}
-        tally.types |= {expr.type.scalar.name for expr in nodes if expr.type.bits and not expr.type.is_pointer}
+    failed: list[Case] = []
+    passed: dict[str, list[tuple[Case, str]]] = {}
+    for case in cases:
+        outcome = check(case)
+        tally.count_case(case)
         tally.counts.update(
             {
-                "kernels": 1,
-                f"kernels for {case.target}": 1,
-                "kernels with no result to compare": not outcome.compared,
-                "operations": len(nodes),
+                f"cases {outcome.skipped or 'with no result to compare'}": not outcome.compared,
                 "launches": outcome.launches,
                 "results compared": outcome.compared,
                 "results too approximate to compare": outcome.unchecked,
             }
         )
         if outcome.failure:
-            failed[seed] = case
+            failed.append(case)
+            if stop_at_first:
+                break
         elif use_assembler:
-            passed.setdefault(case.target, {})[seed] = case, outcome.assembly
+            passed.setdefault(case.target, []).append((case, outcome.assembly))
     for target, kernels in passed.items():
-        if assemble([text for _, text in kernels.values()], target):
-            failed |= {seed: case for seed, (case, text) in kernels.items() if assemble([text], target)}
-    tally.findings = [_finding(seed, case, use_assembler, make_small) for seed, case in failed.items()]
+        if assemble([text for _, text in kernels], target):
+            failed += [case for case, text in kernels if assemble([text], target)]
+    tally.findings = [_finding(case, use_assembler, make_small) for case in failed]
     return tally
 
 
-def _finding(seed: int, case: Case, use_assembler: bool, make_small: bool) -> Finding:
+def _finding(case: Case, use_assembler: bool, make_small: bool) -> Finding:
     def failure_of(trial: Case) -> Failure | None:
         outcome = check(trial)
         return outcome.failure or (assemble([outcome.assembly], trial.target) if use_assembler else None)
 
     first = failure_of(case) or Failure("unrepeatable", "it passed when it was checked again")
-    # A kernel that the evaluator finds unsound is the generator's fault, and any unsound kernel would do for it.
-    if make_small and not first.kind.startswith("KernelFault"):
+    # An unsound kernel is the generator's fault, and any unsound kernel would do for it.
+    if make_small and first.kind != "unsound":
         use_assembler = first.kind == "llvm-mc"
         case = shrink(case, lambda trial: (found := failure_of(trial)) is not None and found.kind == first.kind)
     failure = failure_of(case) or first
-    return Finding(seed, failure, f"// {failure.kind}: {failure.message.partition(chr(10))[0]}\n{case.text()}")
+    headline = failure.message.partition("\n")[0]
+    return Finding(case.op.sym_name, failure, f"// {failure.kind}: {headline}\n{case.text()}")

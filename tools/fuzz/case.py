@@ -1,133 +1,99 @@
-"""One kernel with its launches and options, and the check that it must pass."""
+"""One kernel with its launches and options, and the file that holds it."""
 
-import traceback
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
 
-from rocroller_dialect.checks.evaluator.arrays import Array
-from rocroller_dialect.checks.evaluator.kernel import KernelFault
-from rocroller_dialect.checks.run.compare import Mismatch, compare
-from rocroller_dialect.checks.run.launch import Invocation, Runner
-from rocroller_dialect.checks.run.launches import arguments
-from rocroller_dialect.checks.simulator import Fault, simulate
+from rocroller_dialect.checks.run.launches import launch_lines, pairs
 from rocroller_dialect.cli.specs import build_passes
 from rocroller_dialect.core.errors import Error
-from rocroller_dialect.core.toolchain import run_tool
-from rocroller_dialect.driver.compile import compile
-from rocroller_dialect.graph.body import Body, Launch
-from rocroller_dialect.graph.expr import Expr, postorder
-from rocroller_dialect.graph.write import write_block
-from rocroller_dialect.ops import KernelOp
-from rocroller_dialect.ops.parsing import new_context
+from rocroller_dialect.driver.compile import CompilePass
+from rocroller_dialect.graph.lift import kernels
+from rocroller_dialect.ops import CommandArgOp, KernelOp
+from rocroller_dialect.ops.parsing import parse
+
+
+class Pasting(NamedTuple):
+    """How a kernel is compiled and run as a fragment."""
+
+    active: int
+    free: tuple[str, ...]
+    kernarg: str | None
 
 
 @dataclass(frozen=True)
 class Case:
-    kernel: Launch
-    roots: tuple[Expr, ...]
-    workgroups: tuple[int, int, int]
+    op: KernelOp
+    """Nothing changes it."""
+    workgroups: tuple[int, ...]
+    origin: tuple[int, ...]
     launches: tuple[dict[str, str], ...]
     """The settings of each launch. The first is sound; another counts only if the evaluator finds it so."""
-    target: str
-    hoist: bool = True
-    preload: bool = False
+    compiler: CompilePass
     passes: tuple[str, ...] = ()
-    """These run before `rr-compile`, but not before the evaluator."""
+    """These run before the compiler, but not before the evaluator."""
+    audits: tuple[str, ...] = ()
+    """Slower checks, of those that `check.AUDITS` names."""
+    pasting: Pasting | None = None
 
-    def signature(self) -> list[Expr]:
-        """The arguments that are used, and the owners of their buffers, in the order of the settings."""
-        used = {expr.attrs[0] for expr in postorder(self.roots) if expr.op == "command_arg"}
-        used |= {self.launches[0][name].removeprefix("same:") for name in used}
-        return [expr for name, expr in self.kernel.signature.items() if name in used]
+    @property
+    def target(self) -> str:
+        return self.compiler.target
 
     def module(self) -> ModuleOp:
-        op = KernelOp.of(self.kernel.name, self.kernel.workgroup_size, self.kernel.max_workgroups)
-        write_block(Body(list(self.roots), declared=self.signature()), op.body.block)
-        return ModuleOp([op])
+        return ModuleOp([self.op.clone()])
 
     def text(self) -> str:
-        """A file for `rr-run`."""
-        options = f"target={self.target}" + " hoist=false" * (not self.hoist) + " preload=true" * self.preload
-        lines = [f"// passes: {','.join([*self.passes, f'rr-compile{{{options}}}'])}"]
+        """A file for `read_case`. `rr-run` reads it too, as a kernel."""
+        lines = [f"// passes: {','.join([*self.passes, str(self.compiler)])}"]
+        if self.audits:
+            lines.append(f"// audits: {' '.join(self.audits)}")
+        if self.pasting:
+            active, free, kernarg = self.pasting
+            lines.append(f"// fragment: active={active:#x} free={','.join(free)} kernarg={kernarg}")
+        grid = [f"workgroups={_commas(self.workgroups)}"]
+        if any(self.origin):
+            grid.append(f"first-workgroup={_commas(self.origin)}")
         for settings in self.launches:
-            pairs = [f"{arg.attrs[0]}={settings[arg.attrs[0]]}" for arg in self.signature()]
-            lines.append(" ".join([f"// launch: workgroups={','.join(map(str, self.workgroups))}", *pairs]))
-        return "\n".join([*lines, str(self.module().body.block.first_op), ""])
+            lines.append(" ".join(["// launch:", *grid, *(f"{name}={settings[name]}" for name in signature(self.op))]))
+        return "\n".join([*lines, str(self.op), ""])
 
 
-class Failure(NamedTuple):
-    kind: str
-    """Failures of one kind are taken to be one fault while shrinking."""
-    message: str
+def signature(op: Operation) -> list[str]:
+    return list(dict.fromkeys(argument_name(inner) for inner in op.walk() if isinstance(inner, CommandArgOp)))
 
 
-@dataclass
-class Outcome:
-    failure: Failure | None = None
-    assembly: str = ""
-    launches: int = 0
-    compared: int = 0
-    """Elements that a launch changed, less all those for which any value would have passed."""
-    unchecked: int = 0
+def argument_name(op: CommandArgOp) -> str:
+    return str(op.arg_name.data)
 
 
-def check(case: Case) -> Outcome:
-    """Compiles a case, and compares the simulator with the evaluator on each launch that is sound."""
-    outcome = Outcome()
-    try:
-        _check(case, outcome)
-    except (Mismatch, Fault) as error:
-        outcome.failure = Failure(type(error).__name__.lower(), str(error))
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{type(error).__name__} in {Path(frame.filename).name}:{frame.lineno}"
-        outcome.failure = Failure(where, str(error))
-    return outcome
+def _commas(numbers: tuple[int, ...]) -> str:
+    return ",".join(map(str, numbers))
 
 
-def _check(case: Case, outcome: Outcome) -> None:
-    module = case.module()
-    runner = Runner(module, case.target)
-    types = {name: argument.type for name, argument in runner.arguments.items()}
-    sound = []
-    for settings in case.launches:
-        launch = runner.prepare(arguments({name: settings[name] for name in types}, types), case.workgroups)
-        try:
-            sound.append((launch, runner.evaluate(launch)))
-        except KernelFault:
-            if not sound:
-                raise
-    for step in build_passes(",".join(case.passes)):
-        step.apply(new_context(), module)
-    runner.compiled = compile(module, case.target, hoist=case.hoist, preload=case.preload)
-    outcome.assembly = runner.compiled.assembly
-    for launch, expected in sound:
-        changed = sum(_changed(launch, buffer.name, buffer.data) for buffer in dict.fromkeys(expected.values()))
-        addresses = {name: buffer.address for name, buffer in launch.buffers.items()}
-        kernel = runner.compiled.kernels[case.kernel.name]
-        kernarg = kernel.pack(launch.given | addresses)
-        simulate(runner.program, case.kernel.name, case.workgroups, kernarg, launch.memory, case.kernel.workgroup_size)
-        unchecked = sum(compare(one, launch.buffers[one.name].data) for one in dict.fromkeys(expected.values()))
-        outcome.launches += 1
-        outcome.compared += max(changed - unchecked, 0)
-        outcome.unchecked += unchecked
-
-
-def _changed(launch: Invocation, name: str, after: Array) -> int:
-    before = launch.buffers[name]
-    return int((before.data != after).reshape(-1, before.pointee.size).any(axis=1).sum())
-
-
-def assemble(assemblies: Sequence[str], target: str) -> Failure | None:
-    """What `llvm-mc` has against some kernels, whose names must differ."""
-    options = ("-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-filetype=obj", "--fatal-warnings", "-o", "-")
-    together = "".join(text.replace(".L", f".L{number}_") for number, text in enumerate(assemblies))
-    try:
-        run_tool("llvm-mc", *options, stdin=together.encode())
-    except Error as error:
-        return Failure("llvm-mc", error.message)
-    return None
+def read_case(text: str, name: str = "case") -> Case:
+    """The inverse of `Case.text`."""
+    headers = dict(re.findall(r"(?m)^// (passes|audits|fragment): (.*)$", text))
+    passes, lines = build_passes(headers.get("passes", "")), list(launch_lines(text, name))
+    compiler = passes.pop() if passes else None
+    if not isinstance(compiler, CompilePass) or not lines:
+        raise Error(f"{name} needs a '// passes:' line that ends in rr-compile, and a '// launch:' line")
+    pasting = None
+    if "fragment" in headers:
+        given = pairs(headers["fragment"].split())
+        kernarg = None if given["kernarg"] == "None" else given["kernarg"]
+        pasting = Pasting(int(given["active"], 16), tuple(given["free"].split(",")), kernarg)
+    [op] = kernels(parse(text, name))
+    return Case(
+        op,
+        tuple(lines[0].workgroups or (1,)),
+        tuple(lines[0].origin),
+        tuple(line.settings for line in lines),
+        compiler,
+        tuple(map(str, passes)),
+        tuple(headers.get("audits", "").split()),
+        pasting,
+    )

@@ -79,7 +79,7 @@ def conversion(d: Draft) -> list[Expr]:
         value = operand(d, vector(d.one_of(2, 4, 8), scalar) if d.chance(0.3) else scalar)
     for _ in range(d.rng.randint(1, 2)):
         u = d.one_of(F32, d.one_of(*FLOATS), d.one_of(*INTEGERS), d.one_of(*NARROW_FLOATS), d.one_of(*_SIZED))
-        if value.type is F32 and d.chance(0.1):
+        if value.type is F32 and d.chance(0.3):
             value = node("sr_convert", d.one_of(*EIGHT_BIT_FLOATS), (value, side(d, UI32)))
         elif value.type.is_vector:
             value = value.convert(vector(value.type.count, u), u.is_float and d.chance(0.3))
@@ -172,5 +172,5 @@ MOVES = {
     bit_field: 2,
     across_wave: 2.5,
     first_lane: 0.5,
-    matrix_product: 0.4,
+    matrix_product: 1,
 }
