@@ -129,11 +129,27 @@ class Control(Anchored):
         return [self.result(index) for index in range(self.result_count)]
 
 
-class For(Control, ops="for"):
+class Loop(Control):
+    body = _RegionOperand(-1)
+
+    @property
+    def inits(self) -> tuple[Expr, ...]:
+        raise NotImplementedError
+
+    @property
+    def carried(self) -> tuple[Param, ...]:
+        raise NotImplementedError
+
+    @property
+    def next_values(self) -> tuple[Expr, ...]:
+        """The carried values of the next trip."""
+        return self.body.yields
+
+
+class For(Loop, ops="for"):
     """Runs its body for `start`, `start + step`, ... while that is below `stop` in exact arithmetic."""
 
     start, stop, step = Operand(0), Operand(1), Operand(2)
-    body = _RegionOperand(-1)
 
     @property
     def inits(self) -> tuple[Expr, ...]:
@@ -159,13 +175,13 @@ class For(Control, ops="for"):
         return self.args[3 + index], self.body.args[index - self.result_count]
 
 
-class While(Control, ops="while"):
+class While(Loop, ops="while"):
     """Runs `test`, which has the carried values as parameters, and yields a condition and then the results.
 
     While the condition holds, `body` runs and yields the next carried values. Its scope lies within that of `test`.
     """
 
-    test, body = _RegionOperand(-2), _RegionOperand(-1)
+    test = _RegionOperand(-2)
 
     @property
     def inits(self) -> tuple[Expr, ...]:

@@ -118,7 +118,7 @@ def small_integer(value: Expr, target: Target) -> SmallInteger | None:
     if offset % 8 + width > 8 or converts_in_place:
         return None
     word = word_at(source, offset)
-    return word and SmallInteger(word, offset % 32 // 8, offset % 8, width, is_signed)
+    return None if word is None else SmallInteger(word, offset % 32 // 8, offset % 8, width, is_signed)
 
 
 def integers_as_halves(first: Expr, second: Expr, target: Target) -> Expr:
