@@ -6,7 +6,7 @@ from ..core.errors import Error
 from ..core.targets import Feature, Target
 from ..graph.body import Launch as Launch
 from .isa.opcodes import OPCODES, available, dwords
-from .legalize.simplify import remove_dead_code
+from .legalize.dead_code import remove_dead_code
 from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, MachineKernel, Register, Slot
 
 FIRST_PRELOADED_SGPR = 2
@@ -56,7 +56,8 @@ def load_arguments(kernel: MachineKernel) -> None:
     ids = _workgroup_ids(kernel)
     for read in id_reads:
         read.opcode, read.operands, read.modifiers = TUPLE, [ids[read.number("workgroup_id")]], {}
-    kernel.instructions += body
+    # What the launch sets is there from the start, whichever body or arm first asked for it.
+    kernel.instructions += sorted(body, key=lambda i: i.opcode is not LIVE_IN or i.results[0].is_exec)
     kernel.comments = comments
 
 

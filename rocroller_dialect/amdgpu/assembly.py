@@ -12,10 +12,11 @@ from typing import NamedTuple
 from ..core.errors import Error, Place
 from ..core.targets import Feature, Target
 from .arguments import FIRST_PRELOADED_SGPR, preload_loads
+from .finish.labels import destination
 from .isa.opcodes import Unit
 from .isa.syntax import format_issue
 from .legalize.operands import is_wide_shift
-from .machine import KERNARG_ALIGNMENT, SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
+from .machine import AGPR, KERNARG_ALIGNMENT, LABEL, SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
 
 _Line = str | tuple[str, Place | None]
 
@@ -25,6 +26,8 @@ _TYPED_IN_YAML = re.compile(
 )
 _RESERVED_SGPRS = 6
 """gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
+_FIRST_LOCAL_LABEL = 7000
+"""Far from the numbers that the code around a fragment is likely to use."""
 
 
 class Listing(NamedTuple):
@@ -38,7 +41,7 @@ def print_module(kernels: Sequence[MachineKernel]) -> Listing:
     target = kernels[0].target
     _check_names(kernels)
     lines: list[_Line] = [f'\t.amdgcn_target "{_TRIPLE}{target.name}"', "\t.amdhsa_code_object_version 5"]
-    counts = [{file: register_count(kernel, file) for file in (SGPR, VGPR)} for kernel in kernels]
+    counts = [{file: register_count(kernel, file) for file in File} for kernel in kernels]
     for number, (kernel, count) in enumerate(zip(kernels, counts)):
         if kernel.target is not target:
             raise Error(f"one code object cannot hold kernels for both {target.name} and {kernel.target.name}")
@@ -56,7 +59,7 @@ def print_module(kernels: Sequence[MachineKernel]) -> Listing:
 
 def print_instructions(kernel: MachineKernel) -> Listing:
     """The bare instructions of a fragment."""
-    return _listing(list(_instructions(kernel.instructions, kernel.comments, kernel.target, "")))
+    return _listing(list(_instructions(kernel.instructions, kernel.comments, kernel.target, None)))
 
 
 def _listing(lines: list[_Line]) -> Listing:
@@ -67,20 +70,29 @@ def _listing(lines: list[_Line]) -> Listing:
 def register_count(kernel: MachineKernel, file: File) -> int:
     """How many registers of a file the wave needs, those that the launch sets included."""
     target = kernel.target
-    if file is VGPR:
-        count = 1
+    if file is not SGPR:
+        count = int(file is VGPR)
     else:
         ids = 0 if target.has(Feature.WORKGROUP_IDS_IN_TTMP) else len(kernel.workgroup_ids)
         count = FIRST_PRELOADED_SGPR + kernel.preload + ids
     for instruction in kernel.instructions:
         for result in instruction.results:
-            if result.file is file and (file is VGPR or result.first < VCC):
+            if result.file is file and (file is not SGPR or result.first < VCC):
                 count = max(count, result.first + result.width)
         if file is VGPR and target.has(Feature.LAST_VGPR_SHIFT_BUG) and is_wide_shift(instruction):
             amount = instruction.operands[0]
             if isinstance(amount, Register) and amount.file is VGPR and amount.first % 8 == 7:
                 count = max(count, amount.first + 2)
     return count
+
+
+def vector_register_count(vgprs: int, agprs: int) -> int:
+    """What a wave takes of the one file that holds both."""
+    return _first_agpr(vgprs) + agprs if agprs else vgprs
+
+
+def _first_agpr(vgprs: int) -> int:
+    return (vgprs + 3) & ~3
 
 
 def _check_names(kernels: Sequence[MachineKernel]) -> None:
@@ -109,40 +121,58 @@ def comment_lines(text: str) -> Iterator[str]:
 
 
 def _instructions(
-    instructions: Sequence[Instruction], last_comments: Sequence[str], target: Target, end_label: str
+    instructions: Sequence[Instruction], last_comments: Sequence[str], target: Target, kernel_number: int | None
 ) -> Iterator[_Line]:
+    """A fragment has no `kernel_number`. Its labels are bare numbers, which the assembler lets a file repeat."""
+    passed: set[int] = set()
+
+    def name(number: int) -> str:
+        return str(_FIRST_LOCAL_LABEL + number) if kernel_number is None else f".L{kernel_number}_{number}"
+
+    def reference(instruction: Instruction) -> str:
+        if (number := destination(instruction)) is None:
+            return f".Lend{kernel_number}"
+        direction = "b" if number in passed else "f"
+        return name(number) + (direction if kernel_number is None else "")
+
     for issue in issues(instructions):
+        head = issue[0]
         for half in issue:
             for comment in half.comments:
                 yield from comment_lines(comment)
-        if issue[0].opcode.unit is not Unit.PSEUDO:
-            yield "\t" + format_issue(issue, target, end_label), issue[0].place
+        if head.opcode is LABEL:
+            passed.add(head.number("id"))
+            yield f"{name(head.number('id'))}:"
+        elif head.opcode.unit is not Unit.PSEUDO:
+            yield "\t" + format_issue(issue, target, reference(head)), head.place
     for comment in last_comments:
         yield from comment_lines(comment)
 
 
 def _code(kernel: MachineKernel, number: int) -> Iterator[_Line]:
-    symbol, end = _symbol(kernel.name), f".Lend{number}"
+    symbol = _symbol(kernel.name)
     yield from ("", "\t.text", f"\t.globl {symbol}", "\t.p2align 8", f"\t.type {symbol},@function", f"{symbol}:")
     if kernel.preload:  # Firmware that preloads enters 256 bytes on.
-        yield from _instructions(list(preload_loads(kernel)), (), kernel.target, end)
+        yield from _instructions(list(preload_loads(kernel)), (), kernel.target, number)
         yield from ("\ts_waitcnt lgkmcnt(0)", f"\ts_branch .Lbody{number}", "\t.p2align 8", f".Lbody{number}:")
-    yield from _instructions(kernel.instructions, kernel.comments, kernel.target, end)
-    if any(instruction.opcode.mnemonic == "s_cbranch_execz" for instruction in kernel.instructions):
-        yield f"{end}:"
+    yield from _instructions(kernel.instructions, kernel.comments, kernel.target, number)
+    if any(instruction.branches_to_end for instruction in kernel.instructions):
+        yield f".Lend{number}:"
     yield from ("\ts_endpgm", f"\t.size {symbol}, .-{symbol}")
 
 
 def _descriptor(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     fields = {"kernarg_size": kernel.kernarg_size, "user_sgpr_kernarg_segment_ptr": 1}
+    if kernel.lds_size:
+        fields["group_segment_fixed_size"] = kernel.lds_size
     if kernel.preload:
         fields["user_sgpr_kernarg_preload_length"] = kernel.preload
     for dimension, axis in enumerate("xyz"):
         fields[f"system_sgpr_workgroup_id_{axis}"] = int(dimension in kernel.workgroup_ids)
     fields["system_vgpr_workitem_id"] = kernel.last_workitem_id
-    fields |= {"next_free_vgpr": counts[VGPR], "next_free_sgpr": counts[SGPR]}
+    fields |= {"next_free_vgpr": vector_register_count(counts[VGPR], counts[AGPR]), "next_free_sgpr": counts[SGPR]}
     if kernel.target.has(Feature.ACCUMULATOR_REGISTERS):
-        fields["accum_offset"] = (counts[VGPR] + 3) & ~3
+        fields["accum_offset"] = _first_agpr(counts[VGPR])
     else:
         fields["wavefront_size32"] = int(kernel.target.wave_size == 32)
     fields["float_denorm_mode_32"] = 3  # The default flushes subnormals.
@@ -166,11 +196,12 @@ def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
         "symbol": _yaml_string(f"{kernel.name}.kd"),
         "kernarg_segment_size": kernel.kernarg_size,
         "kernarg_segment_align": KERNARG_ALIGNMENT,
-        "group_segment_fixed_size": 0,
+        "group_segment_fixed_size": kernel.lds_size,
         "private_segment_fixed_size": 0,
         "wavefront_size": target.wave_size,
         "sgpr_count": counts[SGPR] + (_RESERVED_SGPRS if target.has(Feature.GFX9_ENCODING) else 2),
-        "vgpr_count": counts[VGPR],
+        "vgpr_count": vector_register_count(counts[VGPR], counts[AGPR]),
+        **({"agpr_count": counts[AGPR]} if counts[AGPR] else {}),
         "max_flat_workgroup_size": math.prod(kernel.workgroup_size),
         "reqd_workgroup_size": list(kernel.workgroup_size),
     }

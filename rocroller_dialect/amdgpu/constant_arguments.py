@@ -8,7 +8,7 @@ from ..rewrites.replace_kernel_args import lay_out
 from .arguments import slots_of
 from .isa.constants import inline_name, literal
 from .isa.opcodes import Kind, Trait, Unit
-from .legalize.simplify import remove_dead_code
+from .legalize.dead_code import remove_dead_code
 from .machine import Instruction, MachineKernel, Register
 
 _WORDS_PER_LOAD = 16

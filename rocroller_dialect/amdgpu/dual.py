@@ -14,7 +14,9 @@ from .isa.constants import inline_name
 from .isa.opcodes import OPCODES, Unit
 from .isa.opcodes.vector import SECOND_IN_PAIR
 from .legalize.operands import commute
-from .machine import SGPR, TUPLE, VCC, VGPR, Instruction, MachineKernel, Operand, Register, is_vgpr, issues
+from .machine import LABEL, SGPR, TUPLE, VCC, VGPR, Instruction, MachineKernel, Operand, Register, is_vgpr, issues
+from .nesting import Nest
+from .schedule.runs import find_successors
 
 _REACH = 32
 """How far an instruction moves to meet its partner."""
@@ -97,11 +99,14 @@ class _Matcher:
     def __init__(self, kernel: MachineKernel) -> None:
         self.code, self.target = kernel.instructions, kernel.target
         uses = Counter(register.whole for instruction in self.code for register in instruction.reads())
+        nest = Nest(self.code)
+        ranges = nest.live_ranges()
         self.loaded = {result for instruction in self.code if instruction.is_load for result in instruction.results}
         self.candidates: set[Instruction] = set()
+        self.successors = find_successors(nest)
         self.homes: dict[Register, tuple[Register, int]] = {}
         """The tuple, and the word of it, in which each value will probably be computed."""
-        for instruction in reversed(self.code):
+        for position, instruction in reversed(list(enumerate(self.code))):
             if instruction.opcode is TUPLE:
                 whole, word = self._home(instruction.results[0])
                 for part in instruction.operands:
@@ -111,10 +116,10 @@ class _Matcher:
             elif _can_be_half(instruction):
                 # `v_fma_f32` pairs as `v_fmac_f32`, which overwrites its addend.
                 addend = instruction.operands[-1]
-                if instruction.opcode is not _FMA or (
-                    isinstance(addend, Register) and is_vgpr(addend) and uses[addend] == 1
-                ):
+                if instruction.opcode is not _FMA:
                     self.candidates.add(instruction)
+                elif isinstance(addend, Register) and is_vgpr(addend) and uses[addend] == 1:
+                    self.candidates.update([instruction] if ranges[addend].end == position else ())
 
     def _home(self, register: Register) -> tuple[Register, int]:
         whole, word = self.homes.get(register.whole, (register.whole, 0))
@@ -123,6 +128,11 @@ class _Matcher:
     def _banks_may_differ(self, first: Instruction, second: Instruction) -> bool:
         homes = ((self._home(one), self._home(other), banks) for one, other, banks in bank_conflicts(first, second))
         return all(a[0] is not b[0] or (a[1] - b[1]) % banks for a, b, banks in homes)
+
+    def _stays_in_place(self, moved: list[Instruction], passed: list[Instruction]) -> bool:
+        """Whether no yield of a loop would be computed ahead of a reader of its parameter."""
+        params = {word for instruction in moved for word in self.successors.get(instruction, ())}
+        return not params or all(params.isdisjoint(r.words()) for instruction in passed for r in instruction.reads())
 
     def run(self) -> list[Instruction]:
         index = 0
@@ -151,6 +161,7 @@ class _Matcher:
                 waits = passes_load and any(r.whole in self.loaded and is_vgpr(r) for i in moved for r in i.reads())
                 splits = any(one.paired and (one in needed) != (other in needed) for one, other in pairwise(between))
                 can_move = not waits and not splits and all(map(_is_movable, needed))
+                can_move = can_move and self._stays_in_place(moved, [i for i in between if i not in needed])
                 if can_move and _either_way_round((first, second), partial(self._banks_may_differ, first, second)):
                     first.paired = True
                     self.candidates -= {first, second}
@@ -197,7 +208,7 @@ def settle_pairs(kernel: MachineKernel) -> None:
         if first is not None:
             held = {result for earlier in (first, *after) for result in earlier.results}
             is_free = held.isdisjoint([register.whole for register in instruction.reads()])
-            if instruction.opcode.unit is Unit.PSEUDO:
+            if instruction.opcode.unit is Unit.PSEUDO and instruction.opcode is not LABEL:
                 (output if is_free else after).append(instruction)
                 continue
             is_spoken_for = was_proposed and _fit(instruction, following, kernel.target)

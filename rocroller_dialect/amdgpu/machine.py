@@ -108,7 +108,7 @@ class Register:
 
     @property
     def is_exec(self) -> bool:
-        return self.number == EXEC and self.file is SGPR
+        return self.number in (EXEC, EXEC + 1) and self.file is SGPR
 
     def locations(self) -> range:
         """Its physical registers, numbered so that the files do not meet."""
@@ -185,6 +185,20 @@ class Instruction:
         return self.opcode.unit in _MEMORY_UNITS and bool(self.results)
 
     @property
+    def branches_to_end(self) -> bool:
+        """A branch that names no label goes to the end of the kernel."""
+        return self.opcode.has(Trait.BRANCH) and "to" not in self.modifiers
+
+    @property
+    def crosses_lanes(self) -> bool:
+        return self.opcode.has(Trait.CROSS_LANE) or self.is_dpp
+
+    @property
+    def reads_exec(self) -> bool:
+        """Whether `exec` is an operand."""
+        return any(isinstance(operand, Register) and operand.whole.is_exec for operand in self.operands)
+
+    @property
     def reads_scc(self) -> bool:
         return self.opcode.has(Trait.READS_SCC) or "scc" in self.modifiers
 
@@ -201,6 +215,18 @@ class Instruction:
     def reads(self) -> list[Register]:
         registers = [operand for operand in self.operands if isinstance(operand, Register)]
         return registers if self.guard is None else [*registers, self.guard]
+
+    def operand_words(self) -> list[Operand]:
+        """A tuple's parts, word by word."""
+        return [word for part in self.operands for word in (part.words() if isinstance(part, Register) else [part])]
+
+    def replace_reads(self, wholes: Mapping[Register, Register]) -> None:
+        """Reads the same words of other values."""
+        for index, operand in enumerate(self.operands):
+            if isinstance(operand, Register) and operand.whole in wholes:
+                self.operands[index] = wholes[operand.whole].slice(operand.start, operand.width)
+        if self.guard is not None and self.guard.whole in wholes:
+            self.guard = wholes[self.guard.whole].slice(self.guard.start, self.guard.width)
 
     def derive(self, mnemonic: str, results: list[Register], *operands: Operand) -> "Instruction":
         """A new instruction that this one needs, and that is charged to the same source line."""
@@ -269,6 +295,12 @@ class MachineKernel:
         if self.surroundings is not None:
             return len(self.surroundings.free[VGPR])
         return self.target.vgpr_budget(math.prod(self.workgroup_size))
+
+    @property
+    def agpr_budget(self) -> int:
+        """The most AGPRs that it may use. They come out of one file with the VGPRs."""
+        has_one_wave_a_simd = math.prod(self.workgroup_size) <= 4 * self.target.wave_size
+        return self.target.agprs if has_one_wave_a_simd and self.surroundings is None else 0
 
     def emit_all(
         self,

@@ -5,21 +5,26 @@ from collections.abc import Callable
 from .allocate import allocate_registers
 from .arguments import load_arguments
 from .dual import propose_pairs, settle_pairs
-from .finish.alu_waits import insert_alu_waits, insert_delays
-from .finish.hazards import pad_hazards
+from .finish.alu_waits import insert_alu_waits
+from .finish.barriers import expand_barriers
+from .finish.delays import insert_delays
+from .finish.labels import shorten_branches
+from .finish.padding import pad_hazards
 from .finish.waits import insert_waits
+from .legalize.exec_reads import copy_exec
 from .legalize.folding import fold_moves
+from .legalize.invariants import hoist_moves
 from .legalize.operands import legalize
 from .legalize.simplify import simplify
 from .machine import MachineKernel
-from .schedule import drop_distant_skip, schedule
+from .schedule import schedule
 
 STAGES: dict[str, tuple[Callable[[MachineKernel], None], ...]] = {
     "load-arguments": (load_arguments,),
-    "legalize": (simplify, legalize, fold_moves),
+    "legalize": (simplify, copy_exec, legalize, hoist_moves, fold_moves),
     "schedule": (schedule, propose_pairs),
-    "allocate-registers": (allocate_registers, settle_pairs, drop_distant_skip),
-    "insert-waits": (insert_waits,),
+    "allocate-registers": (allocate_registers, settle_pairs, shorten_branches),
+    "insert-waits": (expand_barriers, insert_waits),
     "pad-hazards": (pad_hazards, insert_alu_waits, insert_delays),
 }
 

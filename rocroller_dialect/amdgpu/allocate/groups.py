@@ -2,8 +2,9 @@
 
 from ...core.targets import Target
 from ..legalize.operands import alignment
-from ..machine import TUPLE, File, Instruction, Register
-from .lifetimes import Lifetimes, Timeline, is_special
+from ..machine import TUPLE, File, Register
+from .lifetimes import Lifetimes, is_special
+from .timeline import Timeline
 
 _SMALL_GROUP = 4
 """A group may grow this wide by overlapping tuples. Beyond that, only a tuple's own width counts."""
@@ -12,11 +13,10 @@ _SMALL_GROUP = 4
 class Group:
     """Values at fixed distances from a base register."""
 
-    __slots__ = ("alignment", "file", "is_fixed", "members", "remainder", "start", "words")
+    __slots__ = ("alignment", "file", "is_fixed", "members", "remainder", "words")
 
-    def __init__(self, file: File, start: int, alignment: int = 1, *, is_fixed: bool = False) -> None:
+    def __init__(self, file: File, alignment: int = 1, *, is_fixed: bool = False) -> None:
         self.file = file
-        self.start = start
         self.alignment = alignment
         self.remainder = 0
         """The base modulo `alignment`."""
@@ -28,14 +28,14 @@ class Group:
 
 class Groups:
     def __init__(self, lifetimes: Lifetimes, usable: dict[File, set[int]], target: Target) -> None:
-        self.usable = usable
-        self.fixed = {file: Group(file, -1, is_fixed=True) for file in (File.SGPR, File.VGPR)}
+        self.lifetimes, self.usable = lifetimes, usable
+        self.fixed = {file: Group(file, is_fixed=True) for file in File}
         self.of: dict[Register, Group] = {}
-        for register, start in lifetimes.starts.items():
+        for register in lifetimes.starts:
             if is_special(register):
                 continue
             if register.number is None:
-                group, base = Group(register.file, start, alignment(register, target)), 0
+                group, base = Group(register.file, alignment(register, target)), 0
             else:
                 group, base = self.fixed[register.file], register.number
             group.members[register] = base
@@ -49,15 +49,17 @@ class Groups:
             joined = self._join(result, 0, old)
             assert joined
 
-    def coalesce(self, instructions: list[Instruction]) -> None:
-        """Computes the parts of tuples in place, wherever nothing else needs those registers meanwhile."""
-        for instruction in instructions:
-            if instruction.opcode is TUPLE and not is_special(result := instruction.results[0]):
-                word = 0
-                for part in instruction.operands:
-                    if isinstance(part, Register) and not is_special(part):
-                        self._join(result, word, part)
-                    word += part.width if isinstance(part, Register) else 1
+    def coalesce(self) -> None:
+        """Computes the parts of tuples in place, wherever nothing else needs those registers. Inner loops go first."""
+        nest = self.lifetimes.nest
+        positions = [position for position, instruction in enumerate(nest.code) if instruction.opcode is TUPLE]
+        for position in sorted(positions, key=nest.weight, reverse=True):
+            gathering, word = nest.code[position], 0
+            [result] = gathering.results
+            for part in () if is_special(result) else gathering.operands:
+                if isinstance(part, Register) and not is_special(part):
+                    self._join(result, word, part)
+                word += part.width if isinstance(part, Register) else 1
 
     def floating(self, file: File) -> list[Group]:
         """The groups that are still to be placed, in the order of their first definitions."""
@@ -82,10 +84,11 @@ class Groups:
             kept.members[member], self.of[member] = offset + shift, kept
         if moved.alignment > kept.alignment:
             kept.alignment, kept.remainder = moved.alignment, (moved.remainder - shift) % moved.alignment
-        kept.start = min(kept.start, moved.start)
         return True
 
     def _fits(self, kept: Group, moved: Group, shift: int) -> bool:
+        if kept.file is not moved.file:
+            return False
         shifted = [index + shift for index in moved.words]
         if kept.is_fixed:
             usable = self.usable[kept.file]

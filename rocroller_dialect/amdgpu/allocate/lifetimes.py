@@ -1,63 +1,36 @@
 """When each word of each value is live.
 
 Instruction i reads at time 2i and writes at 2i + 1, so a result may take the register of a dying operand.
+A value that a loop reads lives to the loop's end. One that is last read in a second arm is dead in the rest of the
+first, so `y = c ? x + 1 : x` needs no move. Lanes make no difference to that, since a vector write spares the
+inactive ones; but a wave may run both arms of a divergent `if`, so there an SGPR lives through.
+
 Some lives are made longer than the values need, where reusing the register at once would cost a wait.
 """
 
-from bisect import bisect_left
-from typing import NamedTuple
+from collections import defaultdict
+from dataclasses import dataclass
 
 from ...core.targets import Feature, Target
 from ..finish.hazards import late_read
 from ..isa.opcodes import Trait, Unit
 from ..machine import KERNARG_ALIAS, KERNARG_ALIGNMENT, LIVE_IN, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register
+from ..nesting import Construct, Nest
+from .timeline import Span, Timeline
 
 _LONGEST_RUN = 16
 """Longer runs of loads are left to be broken by a wait state."""
 
 
-class Span(NamedTuple):
-    """One word's life, both ends included. Copies of a word have the same `value`, and may share a register."""
+@dataclass(slots=True)
+class _Hole:
+    """A word is dead from after `last_read` to the end of the first arm of `branch`."""
 
-    end: int
-    start: int
-    value: object
+    last_read: int
+    branch: Construct
 
-
-class Timeline:
-    """The spans that one register holds, sorted and apart."""
-
-    __slots__ = ("spans",)
-
-    def __init__(self, spans: list[Span]) -> None:
-        self.spans = spans
-
-    def _overlap(self, span: Span) -> tuple[int, int]:
-        spans = self.spans
-        first = last = bisect_left(spans, (span.start,))
-        while last < len(spans) and spans[last].start <= span.end:
-            last += 1
-        return first, last
-
-    def admits(self, other: "Timeline") -> bool:
-        """Whether both fit one register."""
-        few, many = (self, other) if len(self.spans) < len(other.spans) else (other, self)
-        spans = many.spans
-        for end, start, value in few.spans:
-            index = bisect_left(spans, (start,))
-            while index < len(spans) and spans[index].start <= end:
-                if spans[index].value is not value:
-                    return False
-                index += 1
-        return True
-
-    def add(self, other: "Timeline") -> None:
-        for span in other.spans:
-            first, last = self._overlap(span)
-            if first < last:
-                end, start = max(span.end, self.spans[last - 1].end), min(span.start, self.spans[first].start)
-                span = Span(end, start, span.value)
-            self.spans[first:last] = [span]
+    def holds(self, time: int) -> bool:
+        return self.last_read < time <= 2 * self.branch.middle
 
 
 def is_special(register: Register) -> bool:
@@ -71,25 +44,32 @@ def _may_land_in_parts(load: Instruction, target: Target) -> bool:
     if load.opcode.unit is not Unit.SMEM or not target.has(Feature.SCALAR_LOADS_REPLAY_IN_PARTS):
         return False
     size = 4 * load.results[0].width
-    if load.alias == KERNARG_ALIAS and size <= KERNARG_ALIGNMENT:
+    if load.alias == KERNARG_ALIAS and size <= KERNARG_ALIGNMENT and "offset" in load.modifiers:
         return load.number("offset") % size != 0
     return size > 4
 
 
 class Lifetimes:
     def __init__(self, kernel: MachineKernel, avoid_waits: bool) -> None:
+        instructions = kernel.instructions
+        self.nest = Nest(instructions)
         self.starts: dict[Register, int] = {}
         self.ends: dict[Register, list[int]] = {}
         """The last time that each word is needed, or -1."""
         self.values: dict[Register, list[object]] = {}
         self.in_place: list[tuple[Register, Register]] = []
         """Results, each with the operand whose registers it must take."""
-        instructions = kernel.instructions
+        self.saved_exec: dict[Instruction, Register] = {}
+        """For the marker that opens a divergent construct, where `exec` is kept until it closes."""
+        self._holes: defaultdict[Register, list[tuple[int, _Hole]]] = defaultdict(list)
         for index, instruction in enumerate(instructions):
-            for operand in instruction.operands:
-                if isinstance(operand, Register):
-                    self.keep(operand, 2 * index)
+            for register in instruction.reads():
+                self._read(register, index)
             self._define(instruction, index)
+        for whole, holes in self._holes.items():  # What is needed after an `if` is live in both arms.
+            holes[:] = [(word, hole) for word, hole in holes if self.ends[whole][word] <= 2 * hole.branch.closing]
+        for construct in self.nest.constructs:
+            self._carry(construct, kernel.target)
         for index, instruction in enumerate(instructions):
             if instruction.tied:
                 old = instruction.operands[-1]
@@ -98,20 +78,49 @@ class Lifetimes:
             if instruction.opcode.has(Trait.EARLY_WRITE) or _may_land_in_parts(instruction, kernel.target):
                 self._keep_apart(instruction, index)
             if instruction.opcode is LIVE_IN and kernel.surroundings is not None:
-                self.keep(instruction.results[0], 2 * len(instructions))
+                self._keep(instruction.results[0], 2 * len(instructions))
         if avoid_waits:
             self._avoid_waits(kernel)
-
-    def keep(self, register: Register, time: int) -> None:
-        ends = self.ends[register.whole]
-        for word in range(register.start, register.start + register.width):
-            if ends[word] < time:
-                ends[word] = time
 
     def timelines(self, register: Register) -> list[Timeline]:
         start = self.starts[register]
         words = zip(self.ends[register], self.values[register])
-        return [Timeline([Span(end, start, value)] if end >= start else []) for end, value in words]
+        timelines = [Timeline([Span(end, start, value)] if end >= start else []) for end, value in words]
+        for word, hole in self._holes.get(register, ()):
+            timelines[word].free(hole.last_read + 1, 2 * hole.branch.middle)
+        return timelines
+
+    def _read(self, register: Register, position: int) -> None:
+        if self.nest.around[position] is not None:
+            defined = self.starts[register.whole] // 2
+            position = self.nest.needed_until(defined, position)
+            for construct in self.nest.entered(defined, position):
+                if position > construct.middle:
+                    self._skip_first_arm(register, construct)
+        self._keep(register, 2 * position)
+
+    def _skip_first_arm(self, register: Register, branch: Construct) -> None:
+        whole = register.whole
+        if whole.number is not None or (branch.is_divergent and whole.file is SGPR):
+            return
+        for word in range(register.start, register.start + register.width):
+            last_read = max(self.ends[whole][word], 2 * branch.opening)
+            if last_read < 2 * branch.middle:
+                self._holes[whole].append((word, _Hole(last_read, branch)))
+
+    def _keep(self, register: Register, time: int) -> None:
+        ends, words = self.ends[register.whole], range(register.start, register.start + register.width)
+        for word in words:
+            if ends[word] < time:
+                ends[word] = time
+        for word, hole in self._holes.get(register.whole, ()):
+            if word in words and hole.holds(time):
+                hole.last_read = time
+
+    def _dies_at(self, whole: Register, position: int) -> bool:
+        after = 2 * position + 1
+        in_holes = {word for word, hole in self._holes.get(whole, ()) if hole.holds(after)}
+        return all(end < after or word in in_holes for word, end in enumerate(self.ends[whole]))
 
     def _define(self, instruction: Instruction, index: int) -> None:
         for result in instruction.results:
@@ -126,18 +135,25 @@ class Lifetimes:
                     word += part.width if isinstance(part, Register) else 1
             self.starts[result], self.ends[result], self.values[result] = start, [end] * result.width, values
 
+    def _carry(self, construct: Construct, target: Target) -> None:
+        for *sources, result in construct.carried():
+            assert isinstance(result, Register)
+            self.in_place += [(result, source) for source in sources if isinstance(source, Register)]
+        if construct.is_divergent:
+            saved = self.saved_exec[construct.markers[0]] = Register(SGPR, target.mask_words)
+            self.starts[saved], self.ends[saved] = 2 * construct.opening + 1, [2 * construct.closing] * saved.width
+            self.values[saved] = [object() for _ in range(saved.width)]
+
     def _keep_apart(self, instruction: Instruction, index: int) -> None:
-        operands = instruction.operands[: len(instruction.opcode.operands)]
-        if instruction.opcode.has(Trait.MATRIX):
-            c = operands[2]
-            dies = isinstance(c, Register) and c.whole is c and c.number is None and max(self.ends[c]) == 2 * index
-            if dies and sum(isinstance(o, Register) and o.whole is c for o in operands) == 1:
-                assert isinstance(c, Register)
-                self.in_place.append((instruction.results[0], c))
-                del operands[2]
+        """Keeps the result off the operands, but that a matrix product takes the place of an accumulator that dies."""
+        operands = [o for o in instruction.operands[: len(instruction.opcode.operands)] if isinstance(o, Register)]
+        if instruction.opcode.has(Trait.MATRIX) and isinstance(accumulator := instruction.operands[2], Register):
+            is_private = accumulator.number is None and [o.whole for o in operands].count(accumulator) == 1
+            if is_private and self._dies_at(accumulator, index):
+                self.in_place.append((instruction.results[0], accumulator))
+                operands.remove(accumulator)
         for operand in operands:
-            if isinstance(operand, Register):
-                self.keep(operand, 2 * index + 1)
+            self._keep(operand, 2 * index + 1)
 
     def _avoid_waits(self, kernel: MachineKernel) -> None:
         target = kernel.target
@@ -148,7 +164,8 @@ class Lifetimes:
 
         def prolong(register: Register, time: int) -> None:
             if register.whole not in overwritten:
-                self.keep(register, time)
+                # Beyond the end of this body or arm, the registers may be spoken for.
+                self._keep(register, min(time, 2 * self.nest.scope_end(index)))
 
         for index, instruction in enumerate(kernel.instructions):
             unit = instruction.opcode.unit

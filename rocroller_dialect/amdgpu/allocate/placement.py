@@ -7,20 +7,22 @@ from itertools import pairwise, takewhile
 from ...core.targets import Feature
 from ..dual import bank_conflicts
 from ..isa.opcodes import Unit
-from ..machine import SGPR, File, MachineKernel, Register
+from ..machine import SGPR, VGPR, File, MachineKernel, Register
+from ..nesting import Nest
 from .groups import Group, Groups
-from .lifetimes import Timeline
+from .timeline import Timeline
 
 _NEVER = 2**62
 _BANKS = 4
 
 
 class Placement:
-    """The registers of one file. `numbers` is complete if `failed` is None."""
+    """The registers of one file. `numbers` is complete unless it `failed`."""
 
     def __init__(self, kernel: MachineKernel, groups: Groups, file: File, *, wide_first: bool, choosy: bool) -> None:
         self.numbers: dict[Register, int] = {}
-        self.failed: Group | None = None
+        self.lifetimes = groups.lifetimes
+        self.failed = False
         self.top = 0
         """One more than the highest register taken."""
         self._usable = groups.usable[file]
@@ -28,8 +30,8 @@ class Placement:
         self._taken: defaultdict[int, Timeline] = defaultdict(lambda: Timeline([]))
         self._preference = _Preference()
         if choosy and file is SGPR and kernel.target.has(Feature.ALU_WAITS):
-            self._preference = _UnreadPairs(kernel)
-        elif choosy and file is not SGPR and kernel.target.has(Feature.DUAL_ISSUE):
+            self._preference = _UnreadPairs(self.lifetimes.nest)
+        elif choosy and file is VGPR and kernel.target.has(Feature.DUAL_ISSUE):
             self._preference = _Banks(kernel, self)
 
         self._take(groups.fixed[file], 0)
@@ -39,7 +41,7 @@ class Placement:
         for group in floating:
             base = self._preference.choose(group, self._free_bases(group))
             if base is None:
-                self.failed = group
+                self.failed = True
                 return
             self._take(group, base)
 
@@ -77,16 +79,17 @@ class _Preference:
 class _UnreadPairs(_Preference):
     """Prefers SGPR pairs that no VALU instruction has read: a write to any other needs `s_wait_alu`."""
 
-    def __init__(self, kernel: MachineKernel) -> None:
+    def __init__(self, nest: Nest) -> None:
         self.reads: defaultdict[Register, list[tuple[Register, int]]] = defaultdict(list)
         self.writes: dict[Register, int] = {}
         self.first_read: dict[int, int] = {}
         """For each pair, when VALU first reads it."""
-        for index, instruction in enumerate(kernel.instructions):
+        for index, instruction in enumerate(nest.code):
             unit = instruction.opcode.unit
             if unit is Unit.VALU:
+                loop = nest.outermost_loop(-1, index)  # There a read comes before every write of the next trip.
                 for register in instruction.reads():
-                    self.reads[register.whole].append((register, index))
+                    self.reads[register.whole].append((register, loop.opening if loop else index))
             if unit is not Unit.SMEM:
                 self.writes.update(dict.fromkeys(instruction.results, index))
 

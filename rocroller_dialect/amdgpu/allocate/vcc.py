@@ -1,7 +1,9 @@
-"""Decides which lane masks live in `vcc`.
+"""Decides which lane masks live in `vcc`. There is one, and these want it, in order:
 
-`v_div_fmas` reads nothing else. On gfx9 an instruction that writes a mask can have a literal only in its
-4-byte encoding, which writes `vcc`; where `vcc` is taken, the literal moves to an SGPR instead.
+1. The mask of `v_div_fmas`, which can read nothing else. Where `vcc` is taken, it is copied there at the last moment.
+2. On gfx9, the result of an instruction with a literal. Only the 4-byte encoding holds one, and that writes `vcc`.
+   Where `vcc` is taken, the literal moves to an SGPR instead. Any other result gains the shorter encoding.
+3. On gfx12, the mask of a `v_cndmask` that is to be half of a pair.
 """
 
 from collections import Counter
@@ -9,88 +11,146 @@ from collections import Counter
 from ...core.targets import Feature
 from ..isa.constants import inline_name
 from ..isa.opcodes import OPCODES, Unit
-from ..machine import NULL, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register, issues
-from .lifetimes import Span, Timeline
+from ..machine import LIVE_IN, NULL, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register, issues
+from ..nesting import Nest
+from .timeline import Span, Timeline
 
 _SELECT = OPCODES["v_cndmask_b32"]
 _REUSE_DISTANCE = 64
 
+_Moves = dict[Instruction, Instruction]
+"""For an instruction, the move that must come before it."""
+
 
 def assign_vcc(kernel: MachineKernel) -> None:
-    instructions, target = kernel.instructions, kernel.target
-    starts: dict[Register, int] = {}
-    ends: dict[Register, int] = {}
-    unfit: set[Register] = set()
-    writers: list[Instruction] = []
-    readers: list[tuple[Instruction, int]] = []
-    for index, instruction in enumerate(instructions):
-        opcode = instruction.opcode
-        for register in instruction.reads():
-            ends[register.whole] = 2 * index
-            if opcode is TUPLE or register.whole is not register or opcode.unit in (Unit.VMEM, Unit.SMEM):
-                unfit.add(register.whole)
-        if opcode.results and opcode.results[-1].is_mask and instruction.results[-1].number is None:
-            starts[instruction.results[-1]] = 2 * index + 1
-            writers.append(instruction)
-        if opcode.operands and opcode.operands[-1].number == "vcc":
-            readers.append((instruction, 2 * index))
+    is_input = kernel.surroundings is not None and kernel.surroundings.keeps_vcc
+    is_borrowed = is_input and any(map(_reads_vcc, kernel.instructions))
+    if is_borrowed:
+        _save_and_restore(kernel)
+    vcc = _Vcc(kernel.instructions, is_free=is_borrowed or not is_input)
+    moves = _serve_readers(vcc, kernel.target.wave_size)
+    if kernel.target.has(Feature.GFX12_ENCODING):
+        _discard_unread_masks(vcc)
+        _serve_pairs(vcc)
+    else:
+        moves |= _serve_writers(vcc)
+    if moves:
+        kernel.instructions = _with_moves(vcc.nest, moves)
 
-    vcc = Timeline([Span(time, time - 1, instruction.operands[-1]) for instruction, time in readers])
 
-    def claim(mask: Register) -> bool:
-        if mask.number is None and mask in starts and mask not in unfit:
-            life = Timeline([Span(ends.get(mask, starts[mask]), starts[mask], mask)])
-            if vcc.admits(life):
-                vcc.add(life)
+def _reads_vcc(instruction: Instruction) -> bool:
+    kinds = instruction.opcode.operands
+    return bool(kinds) and kinds[-1].number == "vcc"
+
+
+def _writes_mask(instruction: Instruction) -> bool:
+    kinds = instruction.opcode.results
+    return bool(kinds) and kinds[-1].is_mask and instruction.results[-1].number is None
+
+
+def _mask_read(reader: Instruction) -> Register:
+    return reader.reads()[-1]
+
+
+class _Vcc:
+    """Who holds `vcc` when."""
+
+    def __init__(self, code: list[Instruction], is_free: bool) -> None:
+        self.nest = Nest(code)
+        self.ranges = self.nest.live_ranges()
+        self.writers = [instruction for instruction in code if _writes_mask(instruction)]
+        self.readers = {instruction: position for position, instruction in enumerate(code) if _reads_vcc(instruction)}
+        self._timeline = Timeline([Span(2 * n, 2 * n - 1, _mask_read(reader)) for reader, n in self.readers.items()])
+        self._candidates = {writer.results[-1] for writer in self.writers if is_free}
+        for instruction in code:
+            takes_vcc = instruction.opcode is not TUPLE and instruction.opcode.unit not in (Unit.VMEM, Unit.SMEM)
+            for register in instruction.reads():
+                if not takes_vcc or register.whole is not register:
+                    self._candidates.discard(register.whole)
+
+    def claim(self, mask: Register) -> bool:
+        """Puts a mask in `vcc` if that is free for its whole life, and says whether it is there."""
+        if mask.number is None and mask in self._candidates:
+            start, end = self.ranges[mask]
+            life = Timeline([Span(max(2 * end, 2 * start + 1), 2 * start + 1, mask)])
+            if self._timeline.admits(life):
+                self._timeline.add(life)
                 mask.number = VCC
         return mask.number == VCC
 
-    moves: dict[Instruction, Instruction] = {}
-    for reader, _ in readers:
-        mask = reader.operands[-1]
-        assert isinstance(mask, Register)
-        if not claim(mask):
+
+def _serve_readers(vcc: _Vcc, wave_size: int) -> _Moves:
+    moves = {}
+    for reader in vcc.readers:
+        mask = _mask_read(reader)
+        if not vcc.claim(mask):
             reader.operands[-1] = copy = Register(SGPR, mask.width, VCC)
-            moves[reader] = reader.derive(f"s_mov_b{target.wave_size}", [copy], mask)
-    if target.has(Feature.GFX12_ENCODING):
-        for writer in writers:
-            if writer.results[-1] not in ends:
-                writer.results[-1].number = NULL
-        # Once VALU has read `vcc` each write to it costs a wait, which it takes two pairs to repay.
-        pairs = [issue for issue in issues(instructions) if len(issue) == 2]
-        masks = [[half.reads()[-1] for half in pair if half.opcode is _SELECT] for pair in pairs]
-        is_unread = not readers
-        for mask, count in Counter(found[0] for found in masks if found).most_common():
-            if (is_unread or count > 1) and claim(mask):
-                is_unread = False
-    else:
-        for writer in sorted(writers, key=lambda w: ends.get(w.results[-1], 0)):
-            source, kind = writer.operands[0], writer.opcode.operands[0]
-            if isinstance(source, int) and inline_name(source, kind) is None and not claim(writer.results[-1]):
-                moves[writer] = _move_literal(writer, source)
-        for writer in writers:  # The rest gain only a shorter encoding.
-            claim(writer.results[-1])
-    if moves:
-        kernel.instructions = _with_moves(instructions, moves)
+            moves[reader] = reader.derive(f"s_mov_b{wave_size}", [copy], mask)
+    return moves
 
 
-def _move_literal(user: Instruction, bits: int) -> Instruction:
-    words = (user.opcode.operands[0].bits + 31) // 32
-    user.operands[0] = copy = Register(SGPR, words)
-    return user.derive("tuple", [copy], *(bits >> 32 * word & 0xFFFFFFFF for word in range(words)))
+def _serve_writers(vcc: _Vcc) -> _Moves:
+    def last_read(writer: Instruction) -> int:
+        start, end = vcc.ranges[writer.results[-1]]
+        return end if end > start else 0
+
+    moves = {}
+    # Serving first whichever ends first serves the most.
+    for writer in sorted(vcc.writers, key=last_read):
+        source, kind = writer.operands[0], writer.opcode.operands[0]
+        if isinstance(source, int) and inline_name(source, kind) is None and not vcc.claim(writer.results[-1]):
+            words = (kind.bits + 31) // 32
+            writer.operands[0] = copy = Register(SGPR, words)
+            moves[writer] = writer.derive("tuple", [copy], *(source >> 32 * n & 0xFFFFFFFF for n in range(words)))
+    for writer in vcc.writers:
+        vcc.claim(writer.results[-1])
+    return moves
 
 
-def _with_moves(instructions: list[Instruction], moves: dict[Instruction, Instruction]) -> list[Instruction]:
+def _discard_unread_masks(vcc: _Vcc) -> None:
+    for writer in vcc.writers:
+        start, end = vcc.ranges[writer.results[-1]]
+        if start == end:
+            writer.results[-1].number = NULL
+
+
+def _serve_pairs(vcc: _Vcc) -> None:
+    """Once VALU has read `vcc` each write to it costs a wait, which it takes two pairs to repay."""
+    pairs: Counter[Register] = Counter()
+    for issue in issues(vcc.nest.code):
+        if len(issue) == 2:
+            pairs.update({_mask_read(half) for half in issue if half.opcode is _SELECT})
+    has_been_read = bool(vcc.readers)
+    for mask, count in pairs.most_common():
+        if (count > 1 or not has_been_read) and vcc.claim(mask):
+            has_been_read = True
+
+
+def _with_moves(nest: Nest, moves: _Moves) -> list[Instruction]:
     """Each move stands before its user, but that a literal which was moved just before is not moved again."""
     output: list[Instruction] = []
-    recent: dict[tuple[object, ...], tuple[Register, int]] = {}
-    for index, instruction in enumerate(instructions):
+    recent: dict[tuple[object, ...], tuple[Register, int]] = {}  # each with the last position that may share it
+    for position, instruction in enumerate(nest.code):
         move = moves.get(instruction)
         if move is not None and move.opcode is TUPLE:
-            key = tuple(move.operands)
-            if key in recent and index - recent[key][1] < _REUSE_DISTANCE:
-                instruction.operands[0], move = recent[key][0], None
+            copy, until = recent.get(tuple(move.operands), (None, -1))
+            if position <= until:
+                instruction.operands[0], move = copy, None
             else:
-                recent[key] = move.results[0], index
+                until = min(position + _REUSE_DISTANCE - 1, nest.scope_end(position))
+                recent[tuple(move.operands)] = move.results[0], until
         output += [instruction] if move is None else [move, instruction]
     return output
+
+
+def _save_and_restore(kernel: MachineKernel) -> None:
+    """Frees the `vcc` that is a fragment's input. Whoever read it reads a copy."""
+    code = kernel.instructions
+    entry, saved, restored = Register(SGPR, 2, VCC), Register(SGPR, 2), Register(SGPR, 2, VCC)
+    inputs = [i.results[0] for i in code if i.opcode is LIVE_IN and i.results[0].locations()[0] in entry.locations()]
+    copies = {register: saved.slice(register.first - VCC, register.width) for register in inputs}
+    for instruction in code:
+        instruction.replace_reads(copies)
+    first, last = code[0], code[-1]
+    code[:0] = first.derive("live_in", [entry]), first.derive("s_mov_b64", [saved], entry)
+    code += last.derive("s_mov_b64", [restored], saved), last.derive("live_out", [], restored)

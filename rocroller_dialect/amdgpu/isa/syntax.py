@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...core.targets import Feature, Target
-from ..machine import ABS, EXEC, NEG, NULL, SEXT, SGPR, TTMP0, VCC, VGPR, Instruction, Modifier, Operand, Register
+from ..machine import ABS, AGPR, EXEC, NEG, NULL, SEXT, SGPR, TTMP0, VCC, VGPR, Instruction, Modifier, Operand, Register
 from .constants import inline_name, literal
 from .opcodes import Kind, Trait, Unit
 from .opcodes.vector import SECOND_IN_PAIR
@@ -16,6 +16,8 @@ _MODIFIERS = (
 )
 _MODIFIER_ORDER = {name: rank for rank, name in enumerate(_MODIFIERS)}
 _NAMED = {VCC: "vcc", EXEC: "exec"}
+_FILES = {"s": (SGPR, 0, VCC), "v": (VGPR, 0, 256), "a": (AGPR, 0, 256), "ttmp": (SGPR, TTMP0, 16)}
+"""For the start of a name: its file, the number of its first register, and how many there are."""
 
 
 def register_name(register: Register) -> str:
@@ -38,19 +40,19 @@ def parse_register(name: str) -> Register | None:
             return Register(SGPR, 2, number)
     if name == "null":
         return Register(SGPR, 1, NULL)
-    found = re.fullmatch(r"(s|v|ttmp)(?:([0-9]{1,3})|\[([0-9]{1,3})(?::([0-9]{1,3}))?\])", name)
+    found = re.fullmatch(r"(s|v|a|ttmp)(?:([0-9]{1,3})|\[([0-9]{1,3})(?::([0-9]{1,3}))?\])", name)
     if found is None:
         return None
     first = int(found[2] or found[3])
     last = int(found[4] or first)
-    file, base, count = {"s": (SGPR, 0, VCC), "v": (VGPR, 0, 256), "ttmp": (SGPR, TTMP0, 16)}[found[1]]
+    file, base, count = _FILES[found[1]]
     return Register(file, last - first + 1, base + first) if first <= last < count else None
 
 
-def format_issue(issue: Sequence[Instruction], target: Target, end_label: str = "") -> str:
-    """One instruction, or the two halves of a pair."""
+def format_issue(issue: Sequence[Instruction], target: Target, label: str = "") -> str:
+    """One instruction, or the two halves of a pair. `label` is where a branch goes."""
     if len(issue) == 1:
-        return _format(issue[0], target, end_label)
+        return _format(issue[0], target, label)
     halves = sorted(issue, key=lambda half: half.opcode.mnemonic in SECOND_IN_PAIR)
     return " :: ".join(
         f"{half.opcode.dual} {', '.join(_operands(half)[: 3 if half.opcode.operands[-1].is_mask else None])}"
@@ -58,7 +60,7 @@ def format_issue(issue: Sequence[Instruction], target: Target, end_label: str = 
     )
 
 
-def _format(instruction: Instruction, target: Target, end_label: str) -> str:
+def _format(instruction: Instruction, target: Target, label: str) -> str:
     opcode, modifiers = instruction.opcode, instruction.modifiers
     mnemonic = opcode.spelling(target)
     if opcode.unit is Unit.VMEM:
@@ -67,9 +69,9 @@ def _format(instruction: Instruction, target: Target, end_label: str) -> str:
         return f"{mnemonic} scope:{modifiers['scope']}"
     if opcode.unit is Unit.CONTROL:
         separator = " | " if mnemonic == "s_delay_alu" else " "
-        fields = separator.join(f"{name}({value})" for name, value in modifiers.items())
+        fields = separator.join(f"{name}({value})" for name, value in modifiers.items() if value is not True)
         count = "".join(str(operand) for operand in instruction.operands if isinstance(operand, int))
-        return f"{mnemonic} {end_label if 'branch' in mnemonic else fields or count}".rstrip()
+        return f"{mnemonic} {label if opcode.has(Trait.BRANCH) else fields or count}".rstrip()
     operands = _operands(instruction)
     if opcode.unit is Unit.SMEM:
         register = "" if instruction.operands[1] is None else f"{operands[2]} offset:"

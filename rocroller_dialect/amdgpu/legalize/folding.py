@@ -4,8 +4,8 @@ from collections import Counter
 
 from ..isa.opcodes import OPCODES
 from ..machine import Instruction, MachineKernel, Register
+from .dead_code import remove_dead_code
 from .operands import needs_moves
-from .simplify import remove_dead_code
 
 _MOVE = OPCODES["v_mov_b32"]
 

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...core.targets import Feature, Target
 from ..isa.constants import inline_name, literal
 from ..isa.opcodes import OPCODES, Kind, Trait, Unit
-from ..machine import SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Operand, Register, is_vgpr
-from .simplify import remove_dead_code
+from ..machine import MARKERS, SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Operand, Register, is_vgpr
+from ..nesting import Nest
+from .dead_code import remove_dead_code
 
 _Value = Register | tuple[int, int]
 """What a move can carry: a register, or an immediate's bits and words."""
@@ -25,7 +27,7 @@ def alignment(register: Register, target: Target) -> int:
     """Its first physical register must be a multiple of this."""
     if register.width == 1:
         return 1
-    return target.vgpr_alignment if register.file is VGPR else 2 if register.width == 2 else 4
+    return target.vgpr_alignment if register.file is not SGPR else 2 if register.width == 2 else 4
 
 
 def is_wide_shift(instruction: Instruction) -> bool:
@@ -39,8 +41,12 @@ def legalize(kernel: MachineKernel) -> None:
     legalizer.plan(kernel.instructions)
     # A fragment's inputs and results may be the last VGPRs of the kernel around it. The allocator avoids those.
     moves_amounts = kernel.surroundings is not None and kernel.target.has(Feature.LAST_VGPR_SHIFT_BUG)
-    for instruction in kernel.instructions:
-        if moves_amounts and is_wide_shift(instruction) and is_vgpr(amount := instruction.operands[0]):
+    nest = Nest(kernel.instructions)
+    for position, instruction in enumerate(kernel.instructions):
+        legalizer.position, legalizer.scope_end = position, nest.scope_end(position)
+        if instruction.opcode in MARKERS:
+            legalizer.bring_to_sgprs(instruction, nest.of[instruction].results)
+        elif moves_amounts and is_wide_shift(instruction) and is_vgpr(amount := instruction.operands[0]):
             instruction.operands[0] = copy = Register(VGPR)
             legalizer.output.append(instruction.derive("v_mov_b32", [copy], amount))
         legalizer.rewrite(instruction)
@@ -51,7 +57,7 @@ def legalize(kernel: MachineKernel) -> None:
 def needs_moves(instruction: Instruction, target: Target) -> bool:
     """Whether an instruction has an operand that it cannot encode as it stands."""
     opcode, operands = instruction.opcode, instruction.operands
-    if opcode.unit is Unit.PSEUDO:
+    if opcode.unit in (Unit.PSEUDO, Unit.CONTROL):
         return opcode is TUPLE and any(part.file is not instruction.results[0].file for part in instruction.reads())
     if instruction.tied and not (
         isinstance(operands[-1], Register) and operands[-1].file is instruction.results[0].file
@@ -71,12 +77,21 @@ def commute(instruction: Instruction) -> None:
     instruction.operands[:2] = instruction.operands[1::-1]
 
 
+class _Copy(NamedTuple):
+    register: Register
+    scope_end: int
+    last_use: int
+    """A position in the output."""
+
+
 class _Legalizer:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.literal_anywhere = target.has(Feature.GFX12_ENCODING)
         self.output: list[Instruction] = []
-        self.copies: dict[tuple[File, _Value], tuple[Register, int]] = {}
+        self.position, self.scope_end = 0, 0
+        """Where the instruction at hand stood, and where its body or arm ends."""
+        self.copies: dict[tuple[File, _Value], _Copy] = {}
         self.in_vgprs: set[_Value] = set()
         """The scalar values that get a copy in VGPRs in any case, so that using the copy is free."""
         self.contested: Counter[_Value] = Counter()
@@ -87,7 +102,7 @@ class _Legalizer:
         for index, (operand, kind) in enumerate(zip(operands, opcode.operands)):
             if isinstance(operand, int):
                 operands[index] = operand & (1 << (kind.bits or 32 * self._words(instruction, index))) - 1
-        if opcode.unit is Unit.VMEM:
+        if opcode.unit is Unit.VMEM and not opcode.has(Trait.BUFFER):
             address, base = operands[0], len(opcode.operands) - 1
             if operands[base] is None and not is_vgpr(address):
                 operands[0], operands[base] = 0, address
@@ -194,11 +209,17 @@ class _Legalizer:
         """Whether the operand needs the constant bus, which the first operand has taken."""
         return any(position == index for position, _, _ in self._scalar_operands(instruction))
 
+    def bring_to_sgprs(self, marker: Instruction, results: list[Register]) -> None:
+        """Reads the uniform VGPRs that a construct is to carry in SGPRs. The allocator makes every other move."""
+        for index, (operand, result) in enumerate(zip(marker.operands, results)):
+            if isinstance(operand, Register) and operand.file is VGPR and result.file is SGPR:
+                marker.operands[index] = self._copy(marker, SGPR, operand)
+
     def rewrite(self, instruction: Instruction) -> None:
         opcode, operands = instruction.opcode, instruction.operands
         if opcode is TUPLE:
             instruction.operands = self._parts(instruction, instruction.results[0].file, operands)
-        elif opcode.unit is not Unit.PSEUDO:
+        elif opcode.unit not in (Unit.PSEUDO, Unit.CONTROL):
             for index, (operand, kind) in enumerate(zip(operands, opcode.operands)):
                 if isinstance(operand, Register) and operand.file is VGPR and not kind.vgpr:
                     operands[index] = self._copy(instruction, SGPR, operand)
@@ -232,11 +253,11 @@ class _Legalizer:
 
     def _copy(self, user: Instruction, file: File, value: _Value) -> Register:
         """A register in `file` that holds the value: a recent one, or else a new one."""
-        copy, last_use = self.copies.get((file, value), (None, 0))
-        if copy is None or len(self.output) - last_use > _REUSE_DISTANCE:
-            copy = self._fresh_copy(user, file, value, shares=True)
-        self.copies[file, value] = copy, len(self.output)
-        return copy
+        copy = self.copies.get((file, value))
+        if copy is None or copy.scope_end < self.position or len(self.output) - copy.last_use > _REUSE_DISTANCE:
+            copy = _Copy(self._fresh_copy(user, file, value, shares=True), self.scope_end, 0)
+        self.copies[file, value] = copy._replace(last_use=len(self.output))
+        return copy.register
 
     def _fresh_copy(self, user: Instruction, file: File, value: _Value, *, shares: bool) -> Register:
         if isinstance(value, Register):

@@ -1,9 +1,16 @@
-"""Merges equal instructions, reads parts of tuples where they came from, and drops what nobody reads."""
+"""Merges equal instructions, and reads parts of tuples where they came from.
+
+%t = tuple %a, %b                   %x = v_add_u32 %a, %b
+%x = v_add_u32 %t[0], %t[1]    =>
+%y = v_add_u32 %a, %b               (whoever read %y reads %x)
+"""
 
 from collections.abc import Hashable, Sequence
 
 from ..isa.opcodes import Trait, Unit
 from ..machine import LIVE_IN, LIVE_OUT, SGPR, TUPLE, Instruction, MachineKernel, Operand, Register
+from ..nesting import Nest
+from .dead_code import remove_dead_code
 
 _NUMBERED_UNITS = frozenset({Unit.SALU, Unit.VALU, Unit.PSEUDO, Unit.LDS})
 
@@ -11,7 +18,7 @@ _NUMBERED_UNITS = frozenset({Unit.SALU, Unit.VALU, Unit.PSEUDO, Unit.LDS})
 def simplify(kernel: MachineKernel) -> None:
     replaced: dict[Register, Register] = {}
     origins: dict[Register, list[Operand]] = {}  # each word of each tuple
-    known: dict[Hashable, Instruction] = {}
+    known: dict[Hashable, tuple[Instruction, int]] = {}  # each with the end of its scope
 
     def resolve(register: Register) -> Register:
         if (whole := replaced.get(register.whole)) is not None:
@@ -20,11 +27,11 @@ def simplify(kernel: MachineKernel) -> None:
             return _joined(words[register.start : register.start + register.width]) or register
         return register
 
-    instructions = kernel.instructions
+    instructions, nest = kernel.instructions, Nest(kernel.instructions)
     for index, instruction in enumerate(instructions):
-        opcode, operands = instruction.opcode, instruction.operands
-        if opcode is LIVE_OUT:
+        if instruction.opcode is LIVE_OUT:
             continue
+        operands = instruction.operands
         for position, operand in enumerate(operands):
             if isinstance(operand, Register):
                 operands[position] = operand = resolve(operand)
@@ -33,20 +40,37 @@ def simplify(kernel: MachineKernel) -> None:
                     operands[position] = word & 0xFFFFFFFF if isinstance(word, int) else operand
         if instruction.guard is not None:
             instruction.guard = resolve(instruction.guard)
-        results = instruction.results
-        is_placed = bool(results) and results[0].number is not None
-        if opcode.unit not in _NUMBERED_UNITS or (is_placed and opcode is not LIVE_IN):
+        if not _can_be_merged(instructions, index):
             continue
-        if opcode.has(Trait.READS_SCC) or _scc_is_read(instructions, index):
+        scope_end = nest.scope_end(index)
+        key = _key(instruction, scope_end)
+        earlier, visible_until = known.get(key, (instruction, -1))
+        if index < visible_until:
+            replaced.update(zip(instruction.results, earlier.results))
             continue
-        shape = (results[0].file, results[0].width, results[0].number) if results else None
-        key = (opcode, shape, *operands, *(instruction.flags or ()), *instruction.modifiers.items())
-        earlier = known.setdefault(key, instruction)
-        if earlier is not instruction:
-            replaced.update(zip(results, earlier.results))
-        elif opcode is TUPLE:
-            origins[results[0]] = _words(instruction)
+        known[key] = instruction, scope_end
+        if instruction.opcode is TUPLE:
+            origins[instruction.results[0]] = _words(instruction)
     remove_dead_code(kernel)
+
+
+def _can_be_merged(instructions: Sequence[Instruction], index: int) -> bool:
+    instruction = instructions[index]
+    opcode, results = instruction.opcode, instruction.results
+    if opcode.unit not in _NUMBERED_UNITS or opcode.space is not None:
+        return False
+    if results and results[0].number is not None and opcode is not LIVE_IN:
+        return False
+    return not instruction.reads_scc and not _scc_is_read(instructions, index)
+
+
+def _key(instruction: Instruction, scope: int) -> Hashable:
+    """What equal instructions share. One that depends on the active lanes equals none in another scope."""
+    results = instruction.results
+    shape = (results[0].file, results[0].width, results[0].number) if results else None
+    sees_lanes = instruction.crosses_lanes or (instruction.opcode is LIVE_IN and results[0].is_exec)
+    operands = (*instruction.operands, *(instruction.flags or ()), *instruction.modifiers.items())
+    return instruction.opcode, shape, scope if sees_lanes else None, *operands
 
 
 def _words(gathering: Instruction) -> list[Operand]:
@@ -75,32 +99,8 @@ def _joined(words: Sequence[Operand]) -> Register | None:
 def _scc_is_read(instructions: Sequence[Instruction], index: int) -> bool:
     if not instructions[index].opcode.has(Trait.WRITES_SCC):
         return False
-    for later in range(index + 1, len(instructions)):
-        opcode = instructions[later].opcode
-        if opcode.has(Trait.READS_SCC) or opcode.has(Trait.WRITES_SCC):
-            return opcode.has(Trait.READS_SCC)
+    for position in range(index + 1, len(instructions)):
+        later = instructions[position]
+        if later.reads_scc or later.opcode.has(Trait.WRITES_SCC):
+            return later.reads_scc
     return False
-
-
-def remove_dead_code(kernel: MachineKernel) -> None:
-    """Comments are not lost: they pass to the next instruction that stays."""
-    live: set[Register] = set()
-    kept: list[Instruction] = []
-    scc_is_live = False
-    for instruction in reversed(kernel.instructions):
-        opcode = instruction.opcode
-        writes_scc = opcode.has(Trait.WRITES_SCC)
-        if not live.isdisjoint(instruction.results) or (writes_scc and scc_is_live) or has_effect(instruction):
-            kept.append(instruction)
-            live.update([register.whole for register in instruction.reads()])
-            scc_is_live = opcode.has(Trait.READS_SCC) or (scc_is_live and not writes_scc)
-        elif instruction.comments and kept:
-            kept[-1].comments = instruction.comments + kept[-1].comments
-        elif instruction.comments:
-            kernel.comments[:0] = instruction.comments
-    kernel.instructions = kept[::-1]
-
-
-def has_effect(instruction: Instruction) -> bool:
-    opcode = instruction.opcode
-    return opcode.has(Trait.STORE) or opcode.unit is Unit.CONTROL or opcode is LIVE_OUT or instruction.writes_exec

@@ -1,6 +1,6 @@
 """In which lanes is each value needed? That decides under which `exec` an instruction may run.
 
-`exec` is always either the launch's or one guard. A set of masks stands for the lanes in which all of them
+`exec` is always either the run's own or one guard. A set of masks stands for the lanes in which all of them
 are true, so the empty set is every lane. An instruction may run under any mask of its set, since it is
 needed in no lane that the mask leaves out.
 """
@@ -41,7 +41,7 @@ class Lanes:
         return self._implied.get(mask, _EVERY_LANE)
 
     def can_run(self, instruction: Instruction, mask: Register | None) -> bool:
-        """Whether it may run while `exec` is `mask`, or the launch's if that is None."""
+        """Whether it may run while `exec` is `mask`, or the run's own if that is None."""
         guard = self._guards.get(instruction)
         if mask is None:
             return guard is None
@@ -60,6 +60,7 @@ class Lanes:
             if node.head.opcode in (self._and, self._and_not, self._or)
             and len(node.instructions) == 1
             and len(node.head.reads()) == 2
+            and not node.head.reads_exec
         ]
         parts = set(guards)
         for _, mask, operands in reversed(logic):
@@ -98,7 +99,7 @@ class Lanes:
             demand = frozenset.intersection(*wanted) if wanted else _EVERY_LANE
             if head in guardable and self.main_guard in demand:
                 head.guard = self.main_guard
-            if head.opcode.has(Trait.CROSS_LANE) or head.is_dpp or len(node.instructions) > 1:
+            if head.crosses_lanes or head.reads_exec or len(node.instructions) > 1:
                 demand = _EVERY_LANE
             if head.guard is not None and head.tied and self._holds(head.guard, demand):
                 head.tied, self.dropped_values = False, True
@@ -108,7 +109,9 @@ class Lanes:
             else:
                 needs = self._needs(head, demand)
             if any(map(is_vector, node.instructions)):
-                self.allowed[head] = demand if head.guard is None else demand | self.implied(head.guard)
+                # An atomic has its effect whether or not its result is needed.
+                lanes = _EVERY_LANE if head.opcode.has(Trait.STORE) else demand
+                self.allowed[head] = lanes if head.guard is None else lanes | self.implied(head.guard)
             for register, need in needs:
                 earlier = demands.get(register.whole)
                 demands[register.whole] = need if earlier is None or earlier is need else earlier & need
@@ -122,7 +125,8 @@ class Lanes:
             for instruction in node.instructions:
                 is_late = any(register.whole in loaded for register in instruction.reads())
                 is_load = instruction.opcode.unit is Unit.VMEM and bool(instruction.results)
-                if is_load and instruction.guard is None and is_defined and (is_late or guard not in loaded):
+                is_plain = is_load and instruction.guard is None and not instruction.opcode.has(Trait.ATOMIC)
+                if is_plain and is_defined and (is_late or guard not in loaded):
                     loads.add(instruction)
                 if is_late or is_load:
                     loaded.update(instruction.results)
@@ -132,7 +136,7 @@ class Lanes:
     def _needs(self, instruction: Instruction, demand: Masks) -> list[tuple[Register, Masks]]:
         """The lanes in which each operand is needed."""
         opcode, reads = instruction.opcode, instruction.reads()
-        if opcode.unit is Unit.VMEM:  # An address must be right in every lane that may touch memory.
+        if opcode.space is not None:  # An address must be right in every lane that may touch memory.
             guard = instruction.guard
             inside = _EVERY_LANE if guard is None else self.implied(guard)
             needs = [(r, inside) for r in instruction.operands[: len(opcode.operands)] if isinstance(r, Register)]

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
+from ...core.targets import Target
 from ..isa.opcodes import OPCODES, Trait, Unit, available
-from ..machine import EXEC, LIVE_IN, SGPR, Instruction, MachineKernel, Operand, Register
+from ..machine import EXEC, LIVE_IN, SGPR, Instruction, Operand, Register
 from .demanded_lanes import Lanes
 from .graph import Node, comes_last
+from .runs import Run
 
 _SKIP_CYCLES = 96
 """A wave with no live lane branches to the end if this much is left. Every other wave pays a cycle for it."""
-_LONGEST_SKIP = 3500
-"""A branch reaches 128 KiB, and an instruction with its waits takes at most 36 bytes."""
 
 
 def _plan(order: list[Node], definers: dict[Register, Node], lanes: Lanes) -> dict[int, Register | None]:
@@ -47,14 +47,14 @@ def _plan(order: list[Node], definers: dict[Register, Node], lanes: Lanes) -> di
 
 
 def write_exec(
-    kernel: MachineKernel, order: list[Node], definers: dict[Register, Node], lanes: Lanes
+    run: Run, order: list[Node], definers: dict[Register, Node], lanes: Lanes
 ) -> dict[Instruction, Register | None]:
-    """Sets the kernel's instructions, and gives the mask that `exec` is after each write to it."""
+    """Sets the run's instructions, and gives the mask that `exec` is after each write to it."""
     changes = _plan(order, definers, lanes)
-    if kernel.surroundings is not None and changes and changes[max(changes)] is not None:
+    if not run.ends_kernel and changes and changes[max(changes)] is not None:
         changes[len(order) - comes_last(order[-1])] = None
-    writer = _ExecWriter(kernel, order, definers, lanes, list(changes.values()))
-    skip = _where_to_skip(kernel, order, changes, lanes)
+    writer = _ExecWriter(run.target, order, definers, lanes, list(changes.values()))
+    skip = _where_to_skip(run, order, changes, lanes)
     for position, node in enumerate(order):
         if position in changes:
             writer.change(changes[position], node.head)
@@ -63,33 +63,25 @@ def write_exec(
         writer.output += node.instructions
     if len(order) in changes:
         writer.change(None, order[-1].head)
-    kernel.instructions = writer.output
+    run.instructions = writer.output
     return writer.states
 
 
-def _where_to_skip(
-    kernel: MachineKernel, order: list[Node], changes: dict[int, Register | None], lanes: Lanes
-) -> int | None:
+def _where_to_skip(run: Run, order: list[Node], changes: dict[int, Register | None], lanes: Lanes) -> int | None:
     """The first change to a mask that guards all later stores, if enough work follows it."""
-    if kernel.surroundings is not None or lanes.main_guard is None:
+    if not run.ends_kernel or lanes.main_guard is None:
         return None
     common, cycles, found = lanes.implied(lanes.main_guard), 0, None
     for position in reversed(range(len(order))):
         head = order[position].head
-        if head.opcode.has(Trait.STORE):
+        if head.opcode.has(Trait.STORE) or head.opcode.has(Trait.SYNCHRONISES):
             if head.guard is None:
                 break
             common &= lanes.implied(head.guard)
-        cycles += head.opcode.cycles(kernel.target) if head.opcode.unit is not Unit.PSEUDO else 0
+        cycles += head.opcode.cycles(run.target) if head.opcode.unit is not Unit.PSEUDO else 0
         if cycles >= _SKIP_CYCLES and changes.get(position) in common:
             found = position
     return found
-
-
-def drop_distant_skip(kernel: MachineKernel) -> None:
-    """Runs after allocation, which may add any number of moves."""
-    far = max(len(kernel.instructions) - _LONGEST_SKIP, 0)
-    kernel.instructions[:far] = [i for i in kernel.instructions[:far] if i.opcode is not OPCODES["s_cbranch_execz"]]
 
 
 class _Change(NamedTuple):
@@ -102,22 +94,22 @@ class _Change(NamedTuple):
 class _ExecWriter:
     def __init__(
         self,
-        kernel: MachineKernel,
+        target: Target,
         order: list[Node],
         definers: dict[Register, Node],
         lanes: Lanes,
         masks: list[Register | None],
     ) -> None:
-        self.target, self.definers, self.lanes = kernel.target, definers, lanes
-        self.bits = f"b{kernel.target.wave_size}"
-        self.exec = Register(SGPR, kernel.target.mask_words, EXEC)
+        self.target, self.definers, self.lanes = target, definers, lanes
+        self.bits = f"b{target.wave_size}"
+        self.exec = Register(SGPR, target.mask_words, EXEC)
         self.output = [Instruction(LIVE_IN, [self.exec], [])] if masks else []
         self.states: dict[Instruction, Register | None] = {}
         self.current: Register | None = None
         self.saved: Register | None = None
         self.uses = Counter(mask for mask in masks if mask is not None)
         self.clean: set[Register] = set()
-        """The masks that are false in every lane that was not launched."""
+        """The masks that are false in every lane that is not active as the run begins."""
         for node in order if masks else ():
             for instruction in node.instructions:
                 self.uses.update([o.whole for o in instruction.operands if isinstance(o, Register)])
@@ -134,7 +126,7 @@ class _ExecWriter:
         opcode = instruction.opcode
         if opcode.unit is Unit.VALU:
             return opcode.mnemonic.startswith("v_cmp_")
-        if not opcode.has(Trait.BITWISE) or not opcode.mnemonic.endswith(self.bits):
+        if not opcode.has(Trait.BITWISE) or instruction.reads_exec or not opcode.mnemonic.endswith(self.bits):
             return False
         clean = [operand == 0 or operand in self.clean for operand in instruction.operands]
         operation = opcode.mnemonic.split("_")[1]

@@ -12,7 +12,7 @@ from ..finish.hazards import read_distance
 from ..isa.opcodes import Unit
 from ..machine import TUPLE, Instruction, Register
 from .demanded_lanes import Lanes
-from .graph import Node, comes_first, comes_last, connect, glue
+from .graph import Follows, Node, comes_first, comes_last, connect, glue
 
 _Edges = list[dict[int, int]]
 """For each node, its neighbours on one side, with the wait states that must lie between."""
@@ -24,12 +24,16 @@ _REGIONS = 4
 
 
 def fill_stalls(
-    instructions: list[Instruction], states: dict[Instruction, Register | None], lanes: Lanes, target: Target
+    instructions: list[Instruction],
+    follows: Follows,
+    states: dict[Instruction, Register | None],
+    lanes: Lanes,
+    target: Target,
 ) -> list[Instruction]:
     if not any(target.wait_states):
         return instructions
     nodes = glue(instructions)
-    before = _hazard_edges(nodes, target)
+    before = _hazard_edges(nodes, follows, target)
     costs = [sum([i.opcode.unit is not Unit.PSEUDO for i in node.instructions]) for node in nodes]
     order = list(range(len(nodes)))
     fewest = _stalls(order, before, costs)
@@ -53,8 +57,8 @@ def fill_stalls(
     return [instruction for node in ordered for instruction in node.instructions]
 
 
-def _hazard_edges(nodes: list[Node], target: Target) -> _Edges:
-    definers = connect(nodes)
+def _hazard_edges(nodes: list[Node], follows: Follows, target: Target) -> _Edges:
+    definers = connect(nodes, follows)
     edges = [dict.fromkeys([source.index for source in node.inputs], 0) for node in nodes]
     last_access: Node | None = None
     last_load: Node | None = None

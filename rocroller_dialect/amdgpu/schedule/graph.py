@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ..isa.opcodes import Trait, Unit
+from ..isa.opcodes import Space, Trait, Unit
 from ..machine import KERNARG_ALIAS, LIVE_IN, LIVE_OUT, TUPLE, VGPR, Instruction, Register
 
 
@@ -26,11 +26,15 @@ class Node:
         """The inputs whose VGPRs it reads."""
 
 
+Follows = dict[Instruction, list[Instruction]]
+"""Instructions that are to stay after some others, though they read nothing of theirs."""
+
+
 def is_vector(instruction: Instruction) -> bool:
     """Whether what it does depends on `exec`."""
-    if instruction.opcode is TUPLE:
-        return instruction.results[0].file is VGPR
-    return instruction.opcode.unit in (Unit.VALU, Unit.VMEM, Unit.LDS)
+    if instruction.opcode.unit in (Unit.VALU, Unit.VMEM, Unit.LDS):
+        return True
+    return (instruction.opcode is TUPLE and instruction.results[0].file is VGPR) or instruction.reads_exec
 
 
 def glue(instructions: Iterable[Instruction]) -> list[Node]:
@@ -38,7 +42,7 @@ def glue(instructions: Iterable[Instruction]) -> list[Node]:
     runs: list[list[Instruction]] = []
     writer = 0
     for instruction in instructions:
-        if instruction.opcode.has(Trait.READS_SCC):
+        if instruction.reads_scc:
             run, between = runs[writer], runs[writer + 1 :]
             del runs[writer:]
             defined = {result for member in run for result in member.results}
@@ -57,10 +61,11 @@ def glue(instructions: Iterable[Instruction]) -> list[Node]:
     return [Node(run) for run in runs]
 
 
-def connect(nodes: list[Node]) -> dict[Register, Node]:
+def connect(nodes: list[Node], follows: Follows) -> dict[Register, Node]:
     """Adds the edges for values and for memory, and says which node defines each register."""
     definers: dict[Register, Node] = {}
-    memory = _MemoryOrder()
+    memories = {space: _MemoryOrder() for space in Space}
+    node_of: dict[Instruction, Node] = {}
     for index, node in enumerate(nodes):
         inputs: dict[Node, bool] = {}  # whether it reads a VGPR of each
         for instruction in node.instructions:
@@ -72,14 +77,25 @@ def connect(nodes: list[Node]) -> dict[Register, Node]:
                 definers[result] = node
         node.vgprs_read = [source for source, is_vgpr in inputs.items() if is_vgpr]
         level = max([source.level + source.is_load for source in inputs], default=0)
-        if node.head.opcode.unit in (Unit.VMEM, Unit.SMEM) and node.head.alias != KERNARG_ALIAS:
-            for earlier in memory.add(node):
-                inputs[earlier] = False
-                level = max(level, earlier.level)
+        predecessors = [earlier for space in _spaces(node.head) for earlier in memories[space].add(node)]
+        predecessors += [node_of[earlier] for earlier in follows.get(node.head, ()) if earlier in node_of]
+        for earlier in predecessors:
+            inputs.setdefault(earlier, False)
+            level = max(level, earlier.level)
+        node_of[node.head] = node
         node.index, node.level, node.inputs, node.users = index, level, list(inputs), []
         for source in inputs:
             source.users.append(node)
     return definers
+
+
+def _spaces(instruction: Instruction) -> list[Space]:
+    """The memories in whose order of accesses an instruction has a place."""
+    opcode = instruction.opcode
+    if opcode.has(Trait.SYNCHRONISES):
+        # Barriers keep their order among themselves through LDS.
+        return list(Space) if "global_memory" in instruction.modifiers else [Space.LDS]
+    return [] if opcode.space is None or instruction.alias == KERNARG_ALIAS else [opcode.space]
 
 
 def comes_first(node: Node) -> bool:
@@ -88,11 +104,11 @@ def comes_first(node: Node) -> bool:
 
 
 def comes_last(node: Node) -> bool:
-    return node.head.opcode is LIVE_OUT
+    return node.instructions[-1].opcode is LIVE_OUT
 
 
 class _MemoryOrder:
-    """For each alias class, the last store and the loads since."""
+    """For each alias class, the last store and the loads since. An atomic or a barrier counts as a store."""
 
     def __init__(self) -> None:
         self.stores: dict[int | None, Node] = {}
@@ -103,7 +119,7 @@ class _MemoryOrder:
         alias = access.head.alias
         classes = list({**self.stores, **self.loads}) if alias is None else [alias, None]
         earlier = [self.stores[key] for key in classes if key in self.stores]
-        if access.is_load:
+        if access.is_load and not access.head.opcode.has(Trait.STORE):
             self.loads.setdefault(alias, []).append(access)
             return earlier
         if alias is None:
