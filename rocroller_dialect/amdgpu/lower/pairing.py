@@ -15,10 +15,12 @@ from ...core.datatypes import F16, F32, vector
 from ...core.operators import Level
 from ...core.targets import Feature, Target
 from ...graph.body import Body
+from ...graph.control import Control
 from ...graph.expr import Expr, bare, concatenate, node, number
-from ...graph.nodes import Load
+from ...graph.nodes import MatrixMultiply
 from ...graph.place import Placement
-from ...graph.scopes import TOP
+from ...graph.regions import is_effect
+from ...graph.scopes import TOP, Scope
 from ..machine import ABS
 from .fields import locate
 from .floats import EXTREMES, MIXABLE, widened_half, without_sign
@@ -49,26 +51,30 @@ class _Rank(NamedTuple):
 
     depth: int
     """The most candidates on a path to the node."""
+    home: Scope
     epoch: int
-    """That of the latest load below it."""
+    """The first in which all that it needs from its own scope is there."""
 
 
 class _Pairing:
-    def __init__(self, nodes: list[Expr], target: Target) -> None:
-        self.nodes, self.target = nodes, target
+    def __init__(self, placement: Placement, target: Target) -> None:
+        self.nodes, self.target, self._home = list(_in_order(placement, TOP)), target, placement.home
         self.pairs: dict[Expr, Pair] = {}
         self.ranks: dict[Expr, _Rank] = {}
-        for expr in nodes:
+        for expr in self.nodes:
             self.ranks[expr] = self._rank(expr)
         self._places: dict[Expr, Pair] = {}
         """The pair of registers that a value is to be computed in."""
 
     def _rank(self, expr: Expr) -> _Rank:
-        depth, epoch = 0, expr.anchor.epoch if isinstance(expr, Load) else 0
+        depth, home = 0, self._home[expr]
+        epoch = expr.anchor.epoch + is_effect(expr) if expr.anchor else 0
         for arg in expr.args:
             below = self.ranks[arg]
-            depth, epoch = max(depth, below.depth), max(epoch, below.epoch)
-        return _Rank(depth + 1 if _kind(expr) else depth, epoch)
+            depth = max(depth, below.depth)
+            if below.home is home:
+                epoch = max(epoch, below.epoch)
+        return _Rank(depth + 1 if _kind(expr) else depth, home, epoch)
 
     def _can_join(self, a: Expr, b: Expr) -> bool:
         if a is b or a in self.pairs or b in self.pairs or _kind(a) is None:
@@ -109,7 +115,12 @@ class _Pairing:
 
     def join_singles(self) -> None:
         """Each candidate is tried with the last one of its kind and rank that found no partner."""
-        positions = {expr: position for position, expr in enumerate(self.nodes) if _is_single_candidate(expr)}
+        crowded = self._loops_with_matrix_products()
+        positions = {
+            expr: position
+            for position, expr in enumerate(self.nodes)
+            if _is_single_candidate(expr) and self._home[expr] not in crowded
+        }
         self._places = {value: pair for pair in self._wanted_side_by_side() for value in pair}
         sharers = Counter(without_sign(arg)[0] for expr in positions for arg in expr.args)
         waiting: dict[tuple[str | None, _Rank], Expr] = {}
@@ -124,6 +135,11 @@ class _Pairing:
                         self._places.setdefault(value, pair)
             else:
                 waiting[key] = b
+
+    def _loops_with_matrix_products(self) -> set[Scope]:
+        """Plain arithmetic runs beneath a matrix product, but a packed `f32` instruction waits for its end."""
+        homes = {self._home[expr] for expr in self.nodes if isinstance(expr, MatrixMultiply)}
+        return {scope for home in homes for scope in home.outwards() if scope.loop_depth}
 
     def _moves(self, a: Expr, b: Expr, sharers: Counter[Expr]) -> float:
         """What it costs to bring the operands and the results of two `f32` operations into pairs of registers."""
@@ -147,6 +163,16 @@ class _Pairing:
         """Whether a packed instruction can read `x` for its low result and `y` for its high one."""
         orders = [(x, y)] if self.target.has(Feature.PACKED_F32_OP_SEL_BUG) else [(x, y), (y, x)]
         return any(self._places.get(x) == pair or _are_neighbours(*pair) for pair in orders)
+
+
+def _in_order(placement: Placement, scope: Scope) -> Iterator[Expr]:
+    """All nodes as they run, with each region after its contents and before its construct."""
+    for expr in placement.order[scope]:
+        for region in expr.regions if isinstance(expr, Control) else ():
+            yield from region.params
+            yield from _in_order(placement, region.inner)
+            yield region
+        yield expr
 
 
 def _is_single_candidate(expr: Expr) -> bool:
@@ -189,7 +215,7 @@ def pair_operations(body: Body, target: Target) -> None:
     """Runs on a lowered body. What it makes is selected as it stands."""
     if not any(expr.type.is_float and expr.op in ("instruction", *MIXABLE, *EXTREMES) for expr in body.nodes()):
         return
-    pairing = _Pairing(Placement(body).order[TOP], target)
+    pairing = _Pairing(Placement(body), target)
     pairing.join_halves()
     pairing.join_byte_floats()
     if target.has(Feature.PACKED_F32):

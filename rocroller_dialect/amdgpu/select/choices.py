@@ -55,7 +55,9 @@ def _sharers(s: Selector, choice: Choice) -> int:
 def _saving(s: Selector, user: Expr, absorbed: Expr, choice: Choice) -> float:
     """A shared operand goes away only if all its users take it in, which those of one kind are likely to."""
     users = s.users[absorbed]
-    if len(users) > _MOST_SHARERS or any(other.op != user.op and other not in choice.absorbs for other in users):
+    if len(users) > _MOST_SHARERS or not s.runs_as_often(user, absorbed):
+        return 0
+    if any(other.op != user.op and other not in choice.absorbs for other in users):
         return 0
     return s.net_costs.get(absorbed, 1) / len(users)
 

@@ -1,13 +1,16 @@
-"""Lowers a graph to what the machine has, and selects its instructions."""
+"""Lowers a graph to what the machine has, and selects its instructions.
+
+Importing the modules of this package registers their handlers.
+"""
 
 from ...core.errors import UnsupportedError
 from ...core.targets import Target
 from ...graph.body import Body
-from ...graph.nodes import Foreign, InRegister
+from ...graph.nodes import AllocLds, Foreign, InRegister
 from ..arguments import slots_of
 from ..lower.steps import lower
 from ..machine import MachineKernel
-from . import bits, floats, integers, leaves, matrix, memory, packed, truth, waves, wide  # noqa: F401  (for their handlers)
+from . import atomics, bits, control, floats, integers, leaves, matrix, memory, packed, truth, waves, wide  # noqa: F401
 from .selector import Selector
 
 
@@ -22,9 +25,18 @@ def check_operations(body: Body, allow_registers: bool = False) -> None:
             raise UnsupportedError(message, body.place(expr))
 
 
+def _check_fragment(body: Body) -> None:
+    for expr in body.nodes():
+        if isinstance(expr, AllocLds) or expr.op == "workgroup_reduce":
+            problem = "only the kernel around it knows the workgroup, and which LDS is free"
+            raise UnsupportedError(f"a fragment cannot hold rrexpr.{expr.op}: {problem}", body.place(expr))
+
+
 def select_into(kernel: MachineKernel, body: Body) -> Selector:
     """Appends the instructions of a body, optimised or not, that reads its arguments by `load_kernarg`."""
-    lower(body, kernel.target)
+    if kernel.surroundings is not None:
+        _check_fragment(body)
+    lower(body, kernel.target, is_fragment=kernel.surroundings is not None)
     selector = Selector(body, kernel)
     selector.run()
     return selector

@@ -1,113 +1,124 @@
-"""Loads and stores. Lowering has folded the index into the pointer, as a sum of bytes."""
+"""Loads, stores and barriers."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.datatypes import Type
-from ...graph.expr import TRUE, Expr, bare
-from ...graph.nodes import Load, Store
+from ...core.datatypes import Space
+from ...graph.expr import TRUE, Expr
+from ...graph.nodes import Access, Barrier, Load, Store
 from ..isa.opcodes import dwords
-from ..machine import VGPR, Register
+from ..lower.lds import PlacedLds
+from ..machine import VGPR
+from .addresses import Address, address_of, emit_access, without_constant
 from .bits import Piece, bits_of, pack
 from .selector import Selector, Value, Word, selects
 
-
-class Address(NamedTuple):
-    """`base + lane + offset`. With no base, `lane` has 64 bits."""
-
-    lane: Word
-    base: Register | None
-    offset: int
+_MOST_BYTES = 16
+_MOST_SCALAR_WORDS = 16
 
 
-def _address(s: Selector, pointer: Expr, size: int) -> Address:
-    whole, offset = bare(pointer), 0
-    if whole.op == "add" and whole.type.is_integer and whole.args[1].value is not None:
-        constant = whole.type.signed.wrap(whole.args[1].value)
-        if constant in s.target.global_offsets and constant + size in s.target.global_offsets:
-            whole, offset = bare(whole.args[0]), constant
-    for base, lane in (whole.args, whole.args[::-1]) if whole.op == "add" and whole.type.is_integer else ():
-        if s.is_scalar(base) and lane.facts.umax < 2**32:
-            return Address(s.word(lane), s.register(base), offset)
-    return Address(0, s.register(whole), offset) if s.is_scalar(whole) else Address(s.operand(whole), None, offset)
+class _Chunk(NamedTuple):
+    """One instruction's share of an access, in bytes."""
+
+    start: int
+    size: int
+    address: Address
 
 
-def _chunks(t: Type) -> Iterator[tuple[int, int]]:
-    """The start and the size of each instruction's share of an access. None is wider than its alignment allows."""
-    alignment = t.size & -t.size
-    step = 16 if alignment >= 4 else alignment
-    return ((start, min(step, t.size - start)) for start in range(0, t.size, step))
+def _chunks(access: Access, address: Address) -> Iterator[_Chunk]:
+    """None is wider than the alignment allows. In global memory that of a word is enough for any size."""
+    size = access.pointer.type.inner.size
+    alignment = size & -size
+    is_enough = alignment >= 4 and access.pointer.type.space is Space.GLOBAL
+    step = _MOST_BYTES if is_enough else min(alignment, _MOST_BYTES)
+    for start in range(0, size, step):
+        yield _Chunk(start, min(step, size - start), address._replace(offset=address.offset + start))
 
 
-def _reachable(s: Selector, pointer: Expr, t: Type) -> Iterator[tuple[int, int, Address]]:
-    address = _address(s, pointer, t.size)
-    for start, size in _chunks(t):
-        yield start, size, address._replace(offset=address.offset + start)
+def _global_suffix(size: int, sign: str = "") -> str:
+    return dwords(size // 4) if size >= 4 else sign + ("byte" if size == 1 else "short")
 
 
-def _scalar_load(s: Selector, e: Load, address: Address, alias: int | None) -> Value | None:
+def _load_mnemonic(load: Load, size: int) -> str:
+    if load.pointer.type.space is Space.GLOBAL:
+        return f"global_load_{_global_suffix(size, 's' if load.type.is_signed else 'u')}"
+    letter = "b" if size >= 4 else "i" if load.type.is_signed else "u"
+    return f"ds_read_{letter}{8 * size}"
+
+
+def _store_mnemonic(store: Store, size: int) -> str:
+    is_global = store.pointer.type.space is Space.GLOBAL
+    return f"global_store_{_global_suffix(size)}" if is_global else f"ds_write_b{8 * size}"
+
+
+def _index_is_aligned(pointer: Expr, unit: int) -> bool:
+    """The whole address is aligned, so it is enough that its 32-bit term is."""
+    terms = without_constant(pointer)[0].args
+    return all(1 << term.facts.trailing_zeros >= unit for term in terms if term.facts.umax < 2**32)
+
+
+def _scalar_load(s: Selector, e: Load, address: Address) -> Value | None:
     t, (index, base, offset) = e.type, address
-    if not s.may_be_scalar_load(e) or base is None or not s.is_scalar(index) or offset < 0:
+    if base is None or not s.is_scalar(index) or offset < 0:
         return None
-    if isinstance(index, int):
-        index, offset = 0, offset + index
+    register = None if isinstance(index, int) else index
+    offset += index if isinstance(index, int) else 0
     # The hardware drops the low bits of each part of the address, not of their sum.
     unit = min(t.size, 4)
-    if offset % unit or offset not in s.target.scalar_offsets or (index and not _parts_are_aligned(e.args[0], unit)):
+    if offset % unit or (register and not _index_is_aligned(e.pointer, unit)):
         return None
+    if offset + t.size - 1 not in s.target.scalar_offsets:
+        return None
+    alias = s.aliases.area(e).number
     if t.size < 4:
-        return s.emit(f"s_load_{_subword(t, t.size)}", base, index or None, offset=offset, alias=alias)
+        suffix = _global_suffix(t.size, "s" if t.is_signed else "u")
+        return s.emit(f"s_load_{suffix}", base, register, offset=offset, alias=alias)
     words: list[Word] = []
     while len(words) < t.words:
-        count = 1 << min(t.words - len(words), 16).bit_length() - 1
-        words += s.emit(
-            f"s_load_{dwords(count)}", base, index or None, offset=offset + 4 * len(words), alias=alias
-        ).words()
+        count = 1 << (min(t.words - len(words), _MOST_SCALAR_WORDS).bit_length() - 1)
+        words += s.emit(f"s_load_{dwords(count)}", base, register, offset=offset + 4 * len(words), alias=alias).words()
     return tuple(words)
-
-
-def _parts_are_aligned(pointer: Expr, unit: int) -> bool:
-    """The whole address is aligned, so it is enough that the offset is."""
-    whole = bare(pointer)
-    if whole.args[1].value is not None:
-        whole = bare(whole.args[0])
-    return all(1 << part.facts.trailing_zeros >= unit for part in whole.args if part.facts.umax < 2**32)
-
-
-def _subword(t: Type, size: int) -> str:
-    return ("s" if t.is_signed else "u") + ("byte" if size == 1 else "short")
-
-
-def _guard(s: Selector, condition: Expr) -> Register | None:
-    return None if condition is TRUE else s.register(condition)
 
 
 @selects("any", "load")
 def _load(s: Selector, e: Load) -> Value:
-    pointer, _, condition, otherwise = e.args
-    alias = s.aliases.get(e)
-    if (scalar := _scalar_load(s, e, _address(s, pointer, e.type.size), alias)) is not None:
+    address = address_of(s, e)
+    if e in s.scalar_loads and (scalar := _scalar_load(s, e, address)) is not None:
         return scalar
-    guard, loaded = _guard(s, condition), []
-    for start, size, (lane, base, offset) in _reachable(s, pointer, e.type):
-        name = dwords(size // 4) if size >= 4 else _subword(e.type, size)
-        old = s.operand(bits_of(s, s.words(otherwise), 8 * start, 8 * size)) if guard else None
-        result = s.emit(f"global_load_{name}", lane, base, guard=guard, old=old, alias=alias, offset=offset)
+    loaded = []
+    for start, size, place in _chunks(e, address):
+        old = None if e.condition is TRUE else s.operand(bits_of(s, s.words(e.otherwise), 8 * start, 8 * size))
+        [result] = emit_access(s, e, _load_mnemonic(e, size), place, old=old, nontemporal=e.nontemporal)
         loaded += [Piece(word, 0, min(8 * size, 32)) for word in result.words()]
     return pack(s, loaded)
 
 
+def _in_a_high_half(s: Selector, value: Expr) -> Word | None:
+    """The word from whose high half a byte or a half can be stored as it lies."""
+    if value.type.size not in (1, 2):
+        return None
+    word, position = s.field(value, 8 * value.type.size)
+    return word if position == 16 else None
+
+
 @selects("any", "store")
 def _store(s: Selector, e: Store) -> None:
-    value, pointer, _, condition = e.args
-    alias, guard = s.aliases.get(e), _guard(s, condition)
-    for start, size, (lane, base, offset) in _reachable(s, pointer, value.type):
-        name = dwords(size // 4) if size >= 4 else "byte" if size == 1 else "short"
-        words: tuple[Word, ...]
-        word, position = s.field(value, 8 * size) if size == value.type.size < 4 else (0, 0)
-        if position == 16:
-            name, words = f"{name}_d16_hi", (word,)
+    for start, size, place in _chunks(e, address_of(s, e)):
+        mnemonic = _store_mnemonic(e, size)
+        if (data := _in_a_high_half(s, e.stored)) is not None:
+            mnemonic += "_d16_hi"
         else:
-            words = bits_of(s, s.words(value), 8 * start, 8 * size)
-        data = s.operand(words) if size <= 8 else s.kernel.gather(VGPR, words)
-        s.emit_all(f"global_store_{name}", lane, data, base, guard=guard, alias=alias, offset=offset)
+            words = bits_of(s, s.words(e.stored), 8 * start, 8 * size)
+            data = s.operand(words) if size <= 8 else s.kernel.gather(VGPR, words)
+        emit_access(s, e, mnemonic, place, data, nontemporal=e.nontemporal)
+
+
+@selects("any", "placed_lds")
+def _allocation(s: Selector, e: PlacedLds) -> Value:
+    s.kernel.lds_size = max(s.kernel.lds_size, e.address + e.size)
+    return e.address
+
+
+@selects("any", "barrier")
+def _barrier(s: Selector, e: Barrier) -> None:
+    s.emit_with("barrier", [], {"lds": True} if e.lds_only else {"lds": True, "global_memory": True})

@@ -10,21 +10,24 @@ A value narrower than 32 bits has junk above it, unless `words.extension` says o
 In a handler, `s` is the selector and `e` is the node.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 from ...core.datatypes import I1, Type
 from ...core.errors import Error, UnsupportedError
-from ...core.operators import Level
 from ...core.targets import Feature
+from ...graph.aliases import Aliases
 from ...graph.body import Body
-from ...graph.expr import TRUE, Expr, bare, is_copy
-from ...graph.nodes import CommandArg, Load, Select, Store, WorkitemId
+from ...graph.control import Control, Region
+from ...graph.expr import Expr, bare, is_copy
+from ...graph.nodes import CommandArg, Select, WorkitemId
 from ...graph.place import Placement
-from ...graph.scopes import TOP
-from ..lower.aliases import alias_classes
+from ...graph.scopes import TOP, Scope
 from ..lower.fields import locate
 from ..machine import SGPR, VGPR, MachineKernel, Modified, Modifier, Register
+from .scalar_loads import find_scalar_loads
 
 Word = Register | int
 Value = Word | tuple[Word, ...]
@@ -64,32 +67,45 @@ class Selector:
     def __init__(self, body: Body, kernel: MachineKernel) -> None:
         self.body, self.kernel, self.target = body, kernel, kernel.target
         self.emit, self.emit_all = kernel.emit, kernel.emit_all
-        self.order = [expr for expr in Placement(body).order[TOP] if not isinstance(expr, CommandArg)]
+        self.placement = Placement(body)
         self.values: dict[Expr, Value] = {}
-        self.users = _find_users(self.order)
-        """The users of each bare node."""
+        self.users = _find_users(self.placement)
+        """The users of each bare node. A construct is the user of what its regions yield."""
         self.uniform_masks: set[Expr] = set()
         """The bare truth values whose masks are all ones or all zeros."""
-        self.aliases = alias_classes(body)
-        self._first_stores: dict[int | None, int] = {}
-        """The epoch of the first store of each alias class."""
-        for root in body.roots:
-            if isinstance(root, Store):
-                self._first_stores.setdefault(self.aliases.get(root), root.anchor.epoch)
+        self.aliases = Aliases(body)
+        # The code around a fragment may have stored anywhere.
+        is_fragment = kernel.surroundings is not None
+        self.scalar_loads = set() if is_fragment else find_scalar_loads(self.placement, self.aliases, self.target)
         self.low_products: dict[frozenset[Word], Register] = {}
         """The low words of the 64-bit products so far, by their factors."""
         self.net_costs: dict[Expr, float] = {}
         """What each node that had a choice of instructions costs, less what it saves."""
         self._gathered: dict[tuple[Word, ...], Register] = {}
-        self.last_dimension = max((e.dimension for e in self.order if isinstance(e, WorkitemId)), default=0)
+        ids = [expr for expr in self.placement.order[TOP] if isinstance(expr, WorkitemId)]
+        self.last_dimension = max((each.dimension for each in ids), default=0)
         """The last dimension whose work-item id is read."""
 
     def run(self) -> None:
         notes = self.body.notes
         for argument in self.body.declared:
             self.kernel.comments += notes[argument].comments if argument in notes else ()
-        for expr in self.order:
-            if note := notes.get(expr):
+        self._select_scope(TOP)
+
+    @contextmanager
+    def within(self, control: Control, region: Region) -> Iterator[None]:
+        """Selects a region, for the caller to finish. What it leaves in registers is then forgotten."""
+        products, gathered = dict(self.low_products), dict(self._gathered)
+        self._select_scope(region.inner)
+        self.kernel.place = self.body.place(control)
+        yield
+        self.low_products, self._gathered = products, gathered
+
+    def _select_scope(self, scope: Scope) -> None:
+        for expr in self.placement.order[scope]:
+            if isinstance(expr, CommandArg):
+                continue
+            if note := self.body.notes.get(expr):
                 self.kernel.place = note.place
                 self.kernel.comments += note.comments
             if (value := self._select(expr)) is not None:
@@ -161,18 +177,6 @@ class Selector:
                     return False
         return True
 
-    def may_be_scalar_load(self, load: Load) -> bool:
-        """The scalar unit ignores `exec`, and does not see the kernel's own stores.
-
-        The code around a fragment may have stored anywhere.
-        """
-        if load.level > Level.UNIFORM or load.condition is not TRUE or self.kernel.surroundings is not None:
-            return False
-        size, alias = load.type.size, self.aliases.get(load)
-        stores = [epoch for other, epoch in self._first_stores.items() if alias in (None, other) or other is None]
-        has_size = size % 4 == 0 or (size <= 2 and self.has(Feature.SCALAR_SUBWORD_LOADS))
-        return has_size and all(epoch >= load.anchor.epoch for epoch in stores)
-
     def emit_with(
         self,
         mnemonic: str,
@@ -183,16 +187,25 @@ class Selector:
         """`emit_all`, for modifiers that are data."""
         return self.emit_all(mnemonic, *operands, old=old, guard=None, alias=None, **modifiers)
 
+    def runs_as_often(self, user: Expr, operand: Expr) -> bool:
+        """If not, the operand is computed outside a loop, and a user that takes it in saves nothing."""
+        home = self.placement.home
+        return home[user].loop_depth == home[bare(operand)].loop_depth
+
     def is_only_user(self, user: Expr, operand: Expr) -> bool:
-        return all(other is user for other in self.users[bare(operand)])
+        """Whether an operand's instruction goes, and with it as much work, if the user takes it in."""
+        return self.runs_as_often(user, operand) and all(other is user for other in self.users[bare(operand)])
 
 
-def _find_users(nodes: Iterable[Expr]) -> dict[Expr, list[Expr]]:
+def _find_users(placement: Placement) -> dict[Expr, list[Expr]]:
     users: dict[Expr, list[Expr]] = {}
-    for user in nodes:
-        if not is_copy(user):
-            for arg in user.args:
-                users.setdefault(bare(arg), []).append(user)
+    for user in chain.from_iterable(placement.order.values()):
+        if isinstance(user, Control):
+            used = [*user.operands, *(value for region in user.regions for value in region.yields)]
+        else:
+            used = [] if is_copy(user) else list(user.args)
+        for value in used:
+            users.setdefault(bare(value), []).append(user)
     return users
 
 

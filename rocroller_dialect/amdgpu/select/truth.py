@@ -6,6 +6,7 @@ repeats the comparison, and the back end drops the mask if nothing else needs it
 
 from ...core.datatypes import I1
 from ...core.operators import Level
+from ...graph.control import Control
 from ...graph.expr import Expr, bare
 from ...graph.nodes import Compare, Convert, KernelArgument, Select, Store
 from ..machine import Register
@@ -68,7 +69,9 @@ def _is_packed_as_mask(s: Selector, e: Compare) -> bool:
 
 
 def wants_scc(s: Selector, e: Expr) -> bool:
-    return any(user.level <= Level.UNIFORM and not isinstance(user, Store) for user in s.users.get(e, ()))
+    """Whether a branch, or some other uniform operation, reads a truth value."""
+    users = [user for user in s.users.get(e, ()) if not isinstance(user, Store)]
+    return any(isinstance(user, Control) or user.level <= Level.UNIFORM for user in users)
 
 
 @selects("word", "cmp")

@@ -47,12 +47,13 @@ class _Sum(NamedTuple):
     saved: float
 
 
-def _sums(s: Selector, first: Expr, other: Expr) -> Iterator[_Sum]:
-    product = computed_by(first, "mul")
+def _sums(s: Selector, e: Expr, first: Expr, other: Expr) -> Iterator[_Sum]:
+    is_worth_taking_in = s.runs_as_often(e, first)
+    product = computed_by(first, "mul") if is_worth_taking_in else None
     if product and (sign := word_sign(*product.args)) and not s.is_scalar(product):
         choice = Choice(_MULTIPLY_ADDS[sign], (*map(s.word, product.args), other))
         yield _Sum(choice, cycles("v_mad_u64_u32", s.target) / len(s.users[product]))
-    if (shift := computed_by(first, "shl")) and (amount := shift.args[1].value):
+    if is_worth_taking_in and (shift := computed_by(first, "shl")) and (amount := shift.args[1].value):
         shifted, sharers = shift.args[0], len(s.users[shift])
         if 0 < amount < 31 and (sign := word_sign(shifted)):
             yield _Sum(Choice(_MULTIPLY_ADDS[sign], (s.word(shifted), 1 << amount, other)), 3 / sharers)
@@ -71,7 +72,7 @@ def _is_scaled_word(term: Expr) -> bool:
 
 def _is_vector_address(s: Selector, value: Expr, user: Expr) -> bool:
     if isinstance(user, Load):
-        return not s.may_be_scalar_load(user)
+        return user not in s.scalar_loads
     return isinstance(user, Access) and bare(user.pointer) is value
 
 
@@ -89,7 +90,7 @@ def _add(s: Selector, e: Expr) -> Value:
     scalar_highs = sum(isinstance(high, Register) and s.is_scalar(high) for high in (a[1], b[1]))
     best_cost, best = _SUM_WITH_CARRY + (scalar_highs >= s.target.constant_bus), None
     for first, other in (e.args, e.args[::-1]):
-        for choice, saved in _sums(s, first, other):
+        for choice, saved in _sums(s, e, first, other):
             if available(choice.mnemonic, s.target):
                 cost = price(s, choice.mnemonic, operands_of(s, choice)) + _moves_to_pair(s, other) - saved
                 if cost < best_cost:
