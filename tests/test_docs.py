@@ -93,5 +93,5 @@ def test_generated_pages_are_current(name):
 
 
 def test_the_api_page_names_everything_public():
-    page = (ROOT / "docs/python.md").read_text()
+    page = (ROOT / "docs/compiling.md").read_text()
     assert [name for name in rr.__all__ if not re.search(rf"`{name}[`(]", page)] == []

@@ -98,7 +98,7 @@ def passes() -> Iterator[str]:
     yield from _entries("Inputs (`-f`)", UNIVERSE.all_frontends)
 
 
-PAGES = {"operations.md": operations, "passes.md": passes}
+PAGES = {"operations.md": operations, "compiling.md": passes}
 
 
 def current_text(page: str) -> str:
