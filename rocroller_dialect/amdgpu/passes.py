@@ -40,9 +40,9 @@ def _read(op: KernelOp, progress: Progress) -> MachineKernel:
         if needed < progress:
             raise Error(f"rrgpu.{instruction.opcode} {reason}; run {_pass_name(needed)} first", instruction.place)
     for instruction in kernel.instructions if progress < Progress.INSERT_WAITS else ():
-        is_placed = instruction.opcode is not LIVE_IN and any(
-            result.number is not None and not result.is_exec for result in instruction.results
-        )
+        if instruction.opcode is LIVE_IN:
+            continue
+        is_placed = any(result.number is not None and not result.is_exec for result in instruction.results)
         if is_placed or (progress < Progress.ALLOCATE_REGISTERS and (instruction.writes_exec or instruction.paired)):
             state = "has its registers" if is_placed else "is scheduled"
             raise Error(

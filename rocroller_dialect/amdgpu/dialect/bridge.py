@@ -11,8 +11,8 @@ from ..machine import MachineKernel, Register
 from .ops import TARGET, InstructionOp, modifier_attribute, modifier_value, target_of
 from .verify import check_kernel
 
-_PRELOAD, _WORKGROUP_IDS, _WORKITEM_ID, _COMMENT = (
-    f"rrgpu.{name}" for name in ("preload", "workgroup_ids", "last_workitem_id", "comment")
+_PRELOAD, _WORKGROUP_IDS, _WORKITEM_ID, _LDS_SIZE, _COMMENT = (
+    f"rrgpu.{name}" for name in ("preload", "workgroup_ids", "last_workitem_id", "lds_size", "comment")
 )
 
 
@@ -23,6 +23,7 @@ def write_instructions(kernel: MachineKernel, op: KernelOp) -> None:
         _PRELOAD: kernel.preload,
         _WORKGROUP_IDS: tuple(sorted(kernel.workgroup_ids)),
         _WORKITEM_ID: kernel.last_workitem_id,
+        _LDS_SIZE: kernel.lds_size,
         _COMMENT: "\n".join(kernel.comments),
     }
     for name, value in settings.items():
@@ -47,6 +48,10 @@ def read_instructions(op: KernelOp) -> MachineKernel:
             kernel.preload, kernel.workgroup_ids, kernel.last_workitem_id = int(preload), set(ids), int(last)
         case _:
             raise invalid(op, f"needs a count as {_PRELOAD}, and 0, 1 or 2 in {_WORKGROUP_IDS} and {_WORKITEM_ID}")
+    lds_size = settings.get(_LDS_SIZE, 0)
+    if not isinstance(lds_size, int) or not 0 <= lds_size <= target.lds_limit:
+        raise invalid(op, f"needs 0 to {target.lds_limit} bytes as {_LDS_SIZE} on {target}")
+    kernel.lds_size = int(lds_size)
     if isinstance(comment := settings.get(_COMMENT), str):
         kernel.comments.append(comment)
     registers: dict[SSAValue, Register] = {}

@@ -4,11 +4,16 @@
     %y = rrgpu.global_load_dword %sum, %arguments[0:1] old 0 if %inside offset(16) : !rrgpu.reg<v3>
 
 Operands stand in the assembler's order. A register's type is its file and width until it is allocated,
-and then its name.
+and then its name. The markers of loops and branches have any number of operands, and so list them in brackets:
+
+    %i = rrgpu.loop (0) : !rrgpu.reg<s>             rrgpu.if %mask
+    ...                                             rrgpu.else (%x)
+    %last = rrgpu.repeat (%next) scc : ...          %z = rrgpu.end_if (%y) : !rrgpu.reg<v>
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import ClassVar, NamedTuple, Self
 
@@ -27,7 +32,7 @@ from ...ops.internals import peek
 from ...ops.places import place_of, set_place
 from ..isa.opcodes import OPCODES, Opcode
 from ..isa.syntax import parse_register, register_name
-from ..machine import ABS, MARKERS, NEG, SEXT, File, Instruction, Modifier, Operand, Register
+from ..machine import ABS, ELSE, IF, LIVE_OUT, MARKERS, NEG, SEXT, TUPLE, File, Instruction, Modifier, Operand, Register
 from .verify import MODIFIERS, complaints
 
 TARGET = "rrgpu.target"
@@ -35,7 +40,7 @@ TARGET = "rrgpu.target"
 
 _WIDEST = 512
 _FLAGS = {"neg": NEG, "abs": ABS, "sext": SEXT}
-_KEYWORDS = {"alias", "paired", *(name for names in MODIFIERS.values() for name in names)}
+_KEYWORDS = {"alias", "paired", "scc", *(name for names in MODIFIERS.values() for name in names)}
 
 
 class Shape(NamedTuple):
@@ -56,7 +61,7 @@ class RegisterType(Data[Shape], TypeAttribute):
             start, text = parser.pos, parser.parse_identifier()
             if parser.parse_optional_punctuation("["):
                 text += "[{}:{}]".format(*_parse_words(parser))
-            if found := re.fullmatch(r"([sv])(?:x([1-9][0-9]{0,2}))?", text):
+            if found := re.fullmatch(r"([sva])(?:x([1-9][0-9]{0,2}))?", text):
                 shape = Shape(File(found[1]), int(found[2] or 1), None)
             elif register := parse_register(text):
                 shape = Shape(register.file, register.width, register.number)
@@ -98,12 +103,28 @@ class SourcesAttr(Data[Sources]):
     def parse_parameter(cls, parser: AttrParser) -> Sources:
         with parser.in_angle_brackets():
             is_empty = parser.parse_optional_keyword("none") is not None
-            return _parse_sources(parser, is_empty, lambda: parser.parse_optional_keyword("_") is not None)
+            style = _Style.NO_OPERANDS if is_empty else _Style.PLAIN
+            return _parse_sources(parser, style, lambda: parser.parse_optional_keyword("_") is not None)
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string("<" if self.data.listed else "<none")
-        _print_sources(printer, self.data, "", lambda: printer.print_string("_"))
+        _print_sources(printer, self.data, _Style.PLAIN, "", lambda: printer.print_string("_"))
         printer.print_string(">")
+
+
+class _Style(Enum):
+    """How an operation writes its sources."""
+
+    PLAIN = auto()
+    NO_OPERANDS = auto()
+    BRACKETED = auto()
+    GUARD_ALONE = auto()
+
+
+def _style(opcode: Opcode) -> _Style:
+    if opcode in MARKERS:
+        return _Style.GUARD_ALONE if opcode is IF else _Style.BRACKETED
+    return _Style.PLAIN if opcode.operands or opcode in (TUPLE, LIVE_OUT) else _Style.NO_OPERANDS
 
 
 def _parse_words(parser: AttrParser) -> tuple[int, int]:
@@ -114,7 +135,7 @@ def _parse_words(parser: AttrParser) -> tuple[int, int]:
     return first, last
 
 
-def _parse_sources(parser: AttrParser, is_empty: bool, parse_value: Callable[[], bool]) -> Sources:
+def _parse_sources(parser: AttrParser, style: _Style, parse_value: Callable[[], bool]) -> Sources:
     def parse_source() -> Source:
         flags = [
             flag
@@ -131,25 +152,38 @@ def _parse_sources(parser: AttrParser, is_empty: bool, parse_value: Callable[[],
             parser.parse_punctuation(")")
         return source._replace(flags=sum(flags))
 
-    listed = [] if is_empty else parser.parse_comma_separated_list(Parser.Delimiter.NONE, parse_source)
+    if style is _Style.GUARD_ALONE:
+        return Sources((), None, None if peek(parser).text == "scc" else parse_source())
+    delimiter = Parser.Delimiter.PAREN if style is _Style.BRACKETED else Parser.Delimiter.NONE
+    listed = [] if style is _Style.NO_OPERANDS else parser.parse_comma_separated_list(delimiter, parse_source)
     old, guard = (parse_source() if parser.parse_optional_keyword(word) else None for word in ("old", "if"))
     return Sources(tuple(listed), old, guard)
 
 
-def _print_sources(printer: Printer, sources: Sources, lead: str, print_value: Callable[[], object]) -> None:
-    leads = [", " if index else lead for index in range(len(sources.listed))]
-    for before, source in (*zip(leads, sources.listed), (" old ", sources.old), (" if ", sources.guard)):
+def _print_sources(
+    printer: Printer, sources: Sources, style: _Style, lead: str, print_value: Callable[[], object]
+) -> None:
+    def print_source(source: Source) -> None:
+        value, words, flags = source
+        wrappers = [f"{name}(" for name, flag in _FLAGS.items() if flags & flag]
+        printer.print_string("".join(wrappers))
+        if value is True:
+            print_value()
+        else:
+            printer.print_string("off" if value is None else str(value) if value <= 64 else f"{value:#x}")
+        if words:
+            printer.print_string(f"[{words[0]}]" if words[0] == words[1] else f"[{words[0]}:{words[1]}]")
+        printer.print_string(")" * len(wrappers))
+
+    if sources.listed or style is _Style.BRACKETED:
+        opening, closing = ("(", ")") if style is _Style.BRACKETED else ("", "")
+        printer.print_string(lead + opening)
+        printer.print_list(sources.listed, print_source)
+        printer.print_string(closing)
+    for before, source in ((" old ", sources.old), (" " if style is _Style.GUARD_ALONE else " if ", sources.guard)):
         if source is not None:
-            value, words, flags = source
-            wrappers = [f"{name}(" for name, flag in _FLAGS.items() if flags & flag]
-            printer.print_string(before + "".join(wrappers))
-            if value is True:
-                print_value()
-            else:
-                printer.print_string("off" if value is None else str(value) if value <= 64 else f"{value:#x}")
-            if words:
-                printer.print_string(f"[{words[0]}]" if words[0] == words[1] else f"[{words[0]}:{words[1]}]")
-            printer.print_string(")" * len(wrappers))
+            printer.print_string(before)
+            print_source(source)
 
 
 # Making an attribute is slow, and few differ. `typed` tells `True` from 1.
@@ -295,14 +329,14 @@ class InstructionOp(Operation):
             return True
 
         opcode = cls.OPCODE
-        is_empty = not opcode.operands and opcode.mnemonic not in ("tuple", "live_out")
-        properties: dict[str, Attribute] = {"sources": SourcesAttr(_parse_sources(parser, is_empty, parse_value))}
+        sources = _parse_sources(parser, _style(opcode), parse_value)
+        properties: dict[str, Attribute] = {"sources": SourcesAttr(sources)}
         while (name := peek(parser).text) in _KEYWORDS:
             parser.parse_keyword(name)
             properties[name] = modifier_attribute(_parse_modifier(parser))
         attributes = parser.parse_optional_attr_dict()
         types: Sequence[Attribute] = ()
-        if opcode.results:
+        if opcode.results or (opcode in MARKERS and opcode is not ELSE and sources.listed):
             parser.parse_punctuation(":")
             types = parser.parse_comma_separated_list(Parser.Delimiter.NONE, parser.parse_type)
         return cls.create(operands=operands, result_types=types, properties=properties, attributes=attributes)
@@ -310,7 +344,7 @@ class InstructionOp(Operation):
     def print(self, printer: Printer) -> None:
         sources, values = self.properties["sources"], iter(self.operands)
         assert isinstance(sources, SourcesAttr)
-        _print_sources(printer, sources.data, " ", lambda: printer.print_operand(next(values)))
+        _print_sources(printer, sources.data, _style(self.OPCODE), " ", lambda: printer.print_operand(next(values)))
         for name, value in self._modifiers():
             text = list(value) if isinstance(value, tuple) else value
             printer.print_string(f" {name}" if value is True else f" {name}({text})")
@@ -340,6 +374,6 @@ def _define(opcode: Opcode) -> type[InstructionOp]:
     return type(opcode.mnemonic, (InstructionOp,), members)
 
 
-OPERATIONS: Mapping[Opcode, type[InstructionOp]] = {row: _define(row) for row in OPCODES.values() if row not in MARKERS}
+OPERATIONS: Mapping[Opcode, type[InstructionOp]] = {row: _define(row) for row in OPCODES.values()}
 
 RRGPU = Dialect("rrgpu", list(OPERATIONS.values()), [RegisterType, SourcesAttr])

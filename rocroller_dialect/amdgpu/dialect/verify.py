@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from ...core.errors import Error
-from ...core.targets import Feature, Target
+from ...core.targets import LDS_OFFSETS, Feature, Target
 from ..arguments import MOST_PRELOADED
 from ..dual import can_issue_together
-from ..isa.opcodes import Kind, Trait, Unit
+from ..isa.opcodes import Kind, Opcode, Trait, Unit
 from ..legalize.operands import alignment, needs_moves
 from ..machine import (
+    AGPR,
     DPP_CONTROLS,
     EXEC,
     KERNARG,
+    LABEL,
     LIVE_IN,
     LIVE_OUT,
+    MARKERS,
     SDWA_MODIFIERS,
     SGPR,
     TUPLE,
@@ -27,6 +30,7 @@ from ..machine import (
     Operand,
     Register,
 )
+from .control_flow import check_control_flow, marker_complaints, misfiled_markers
 
 _VALU_MODIFIERS = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi", "cbsz", "abid", "blgp", "clamp", "mul", "div"}
 _VALU_MODIFIERS |= {"bitop3", "byte_sel", "row_mask", "bank_mask", "bound_ctrl", "fi", *SDWA_MODIFIERS, *DPP_CONTROLS}
@@ -34,13 +38,14 @@ MODIFIERS = {
     Unit.SALU: set(),
     Unit.VALU: _VALU_MODIFIERS,
     Unit.SMEM: {"offset"},
-    Unit.VMEM: {"offset"},
-    Unit.LDS: {"offset"},
-    Unit.CONTROL: {"vmcnt", "lgkmcnt", "instid0", "instskip", "instid1"}
+    Unit.VMEM: {"offset", "nontemporal"},
+    Unit.LDS: {"offset", "offset0", "offset1"},
+    Unit.CONTROL: {"vmcnt", "lgkmcnt", "instid0", "instskip", "instid1", "to", "lds", "global_memory", "scope"}
     | {"depctr_sa_sdst", "depctr_va_sdst", "depctr_va_vcc"},
-    Unit.PSEUDO: {"offset", "workgroup_id"},
+    Unit.PSEUDO: {"offset", "workgroup_id", "id"},
 }
 """The modifiers that each unit's instructions may have."""
+_SMALL_NUMBERS = {"offset0": range(256), "offset1": range(256), "id": range(2**31), "to": range(2**31)}
 
 
 def complaints(instruction: Instruction, target: Target) -> Iterator[str]:
@@ -48,11 +53,14 @@ def complaints(instruction: Instruction, target: Target) -> Iterator[str]:
     opcode = instruction.opcode
     if not opcode.exists_on(target):
         yield f"does not exist on {target.name}"
+    if opcode in MARKERS:
+        yield from marker_complaints(instruction, target)
+        return
     yield from _pseudo(instruction) if opcode.unit is Unit.PSEUDO else _shape(instruction, target)
     for register in instruction.results:
         if register.number is not None:
-            count = target.vgprs if register.file is VGPR else target.sgprs if register.number < VCC else EXEC + 2
-            if register.number + register.width > count:
+            counts = {VGPR: target.vgprs, AGPR: target.agprs, SGPR: target.sgprs if register.number < VCC else EXEC + 2}
+            if register.number + register.width > counts[register.file]:
                 yield f"names a register that {target.name} does not have"
             if opcode.unit is not Unit.PSEUDO and register.number % alignment(register, target):
                 yield f"needs its result at a multiple of {alignment(register, target)}"
@@ -61,15 +69,28 @@ def complaints(instruction: Instruction, target: Target) -> Iterator[str]:
             yield f"takes no modifier '{name}'"
         if isinstance(value, str) and not re.fullmatch(r"\w+", value, re.ASCII):
             yield f"needs a number or a word for '{name}'"
-    offsets = {Unit.VMEM: target.global_offsets, Unit.SMEM: target.scalar_offsets}.get(opcode.unit, range(2**31))
-    offset = instruction.modifiers.get("offset", 0)
-    if not isinstance(offset, int) or offset not in offsets:
-        yield f"needs an offset from {offsets[0]} to {offsets[-1]} on {target.name}"
+    for name, allowed in (("offset", _offsets(opcode, target)), *_SMALL_NUMBERS.items()):
+        number = instruction.modifiers.get(name, 0)
+        if not isinstance(number, int) or number not in allowed:
+            what = "an offset" if name == "offset" else f"as '{name}' a number"
+            yield f"needs {what} from {allowed[0]} to {allowed[-1]} on {target.name}"
+    if opcode.mnemonic == "global_inv" and "scope" not in instruction.modifiers:
+        yield "needs a scope"
+    if "to" in instruction.modifiers and not opcode.has(Trait.BRANCH):
+        yield "is no branch, and takes no modifier 'to'"
     if instruction.is_sdwa and not (opcode.has(Trait.SDWA) and target.has(Feature.SDWA)):
         yield f"has no SDWA form on {target.name}"
     guard = instruction.guard
-    if guard and (opcode.unit is not Unit.VMEM or guard.file is not SGPR or guard.width != target.mask_words):
+    is_vector_access = opcode.space is not None and opcode.unit is not Unit.SMEM
+    if guard and not (is_vector_access and guard.file is SGPR and guard.width == target.mask_words):
         yield "can have a guard only if it is a vector access and the guard is a lane mask"
+
+
+def _offsets(opcode: Opcode, target: Target) -> range:
+    if opcode.has(Trait.BUFFER):
+        return target.buffer_offsets
+    by_unit = {Unit.VMEM: target.global_offsets, Unit.SMEM: target.scalar_offsets, Unit.LDS: LDS_OFFSETS}
+    return by_unit.get(opcode.unit, range(2**31))
 
 
 def _pseudo(instruction: Instruction) -> Iterator[str]:
@@ -78,7 +99,9 @@ def _pseudo(instruction: Instruction) -> Iterator[str]:
         yield "does not have its usual form"
     if bool(operands) != (opcode in (TUPLE, LIVE_OUT)):
         yield "takes no operands" if operands else "needs operands"
-    if opcode is LIVE_OUT:
+    if opcode is LABEL and "id" not in instruction.modifiers:
+        yield "needs an id"
+    if not opcode.results:
         return
     [result] = instruction.results
     if opcode is TUPLE and sum(o.width if isinstance(o, Register) else 1 for o in operands) != result.width:
@@ -95,12 +118,13 @@ def _shape(instruction: Instruction, target: Target) -> Iterator[str]:
     if len(operands) - instruction.tied != len(opcode.operands) or len(results) != len(opcode.results):
         yield f"takes {len(opcode.operands)} operands and gives {len(opcode.results)} results"
     for result, kind in zip(results, opcode.results):
-        if result.file is not (file := VGPR if kind.vgpr else SGPR) or result.width != kind.words(target):
-            yield f"gives {_count(kind.words(target), file.name)}, not {_count(result.width, result.file.name)}"
+        if result.file not in kind.files or result.width != kind.words(target):
+            expected = _count(kind.words(target), kind.files[0].name)
+            yield f"gives {expected}, not {_count(result.width, result.file.name)}"
     is_access = opcode.unit in (Unit.VMEM, Unit.SMEM)
     for index, (operand, kind) in enumerate(zip(operands, opcode.operands)):
         words = kind.words(target)
-        if opcode.unit is Unit.VMEM and index == 0:
+        if opcode.unit is Unit.VMEM and not opcode.has(Trait.BUFFER) and index == 0:
             words = 2 if operands[len(opcode.operands) - 1] is None else 1
         is_absent = operand is None and is_access and index == len(opcode.operands) - 1
         if not is_absent and not _fits(operand, kind, words):
@@ -121,7 +145,8 @@ def _count(number: int, noun: str) -> str:
 
 def _fits(operand: Operand, kind: Kind, words: int) -> bool:
     if isinstance(operand, Register):
-        return (kind.sgpr or kind.vgpr) and words in (0, operand.width)
+        can_be_moved = operand.file is not AGPR and (kind.sgpr or kind.vgpr)
+        return (can_be_moved or operand.file in kind.files) and words in (0, operand.width)
     return operand is not None and words > 0
 
 
@@ -137,11 +162,15 @@ class Progress(IntEnum):
 
 def unfinished(kernel: MachineKernel) -> Iterator[tuple[Progress, Instruction, str]]:
     """What the stages have yet to do, each with an instruction that shows it, and the reason."""
-    target = kernel.target
+    target, misfiled = kernel.target, misfiled_markers(kernel)
     uses = Counter(register.whole for instruction in kernel.instructions for register in instruction.reads())
     for instruction in kernel.instructions:
         if instruction.opcode is KERNARG or (instruction.opcode is LIVE_IN and instruction.modifiers):
             yield Progress.LOAD_ARGUMENTS, instruction, "has no registers yet"
+        elif instruction.opcode in MARKERS:
+            if instruction in misfiled:
+                yield Progress.LEGALIZE, instruction, "carries a VGPR in SGPRs"
+            yield Progress.ALLOCATE_REGISTERS, instruction, "is not yet labels and branches"
         elif needs_moves(instruction, target):
             yield Progress.LEGALIZE, instruction, "has operands that it cannot encode"
         elif instruction.tied and instruction.results[0].number is None and not _is_private(instruction, uses):
@@ -178,11 +207,12 @@ def check_kernel(kernel: MachineKernel) -> None:
     most = MOST_PRELOADED if kernel.target.has(Feature.KERNARG_PRELOAD) else 0
     if not 0 <= kernel.preload <= min(most, kernel.kernarg_size // 4):
         raise Error(f"@{kernel.name} cannot preload {kernel.preload} words on {kernel.target.name}", kernel.place)
+    check_control_flow(kernel)
     words = {slot.offset: (slot.size + 3) // 4 for slot in kernel.slots if slot.offset % 4 == 0}
     has_scc = False
     for instruction, following in zip(kernel.instructions, [*kernel.instructions[1:], None]):
         opcode, problem = instruction.opcode, None
-        if opcode.has(Trait.READS_SCC) and not has_scc:
+        if instruction.reads_scc and not has_scc:
             problem = "reads SCC, which nothing has set"
         elif opcode is KERNARG and words.get(instruction.number("offset")) != instruction.results[0].width:
             problem = "matches no define_arg of the launch region in offset and size"
@@ -190,4 +220,4 @@ def check_kernel(kernel: MachineKernel) -> None:
             problem = "cannot be paired with what follows it"
         if problem:
             raise Error(f"rrgpu.{opcode.mnemonic} {problem}", instruction.place)
-        has_scc = has_scc or opcode.has(Trait.WRITES_SCC)
+        has_scc = opcode.has(Trait.WRITES_SCC) or (has_scc and opcode not in MARKERS)
