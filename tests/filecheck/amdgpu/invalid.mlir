@@ -107,3 +107,89 @@ rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} 
 // CHECK: error: rrexpr.kernel @k is not compiled
 rrexpr.kernel @k workgroup_size [64, 1, 1] {
 }
+
+// -----
+
+// CHECK: error: rrgpu.loop is never closed
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.loop (0) : !rrgpu.reg<s>
+}
+
+// -----
+
+// CHECK: error: rrgpu.else has no rrgpu.if before it
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.else ()
+}
+
+// -----
+
+// CHECK: error: rrgpu.repeat needs one condition
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.loop ()
+  rrgpu.repeat ()
+}
+
+// -----
+
+// CHECK: error: rrgpu.if reads SCC, which nothing has set
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.s_cmp_eq_u32 1, 2
+  rrgpu.loop ()
+  rrgpu.if scc
+  rrgpu.else ()
+  rrgpu.end_if ()
+  rrgpu.repeat () scc
+}
+
+// -----
+
+// CHECK: error: rrgpu.v_not_b32 reads a value that is not defined here
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.loop (0) : !rrgpu.reg<s>
+  rrgpu.s_cmp_eq_u32 %i, 2
+  %j = rrgpu.repeat (1) scc : !rrgpu.reg<s>
+  %k = rrgpu.v_not_b32 %i : !rrgpu.reg<v>
+}
+
+// -----
+
+// CHECK: error: rrgpu.else passes 0 values, but there are 1 results
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.s_cmp_eq_u32 1, 2
+  rrgpu.if scc
+  rrgpu.else ()
+  %j = rrgpu.end_if (1) : !rrgpu.reg<s>
+}
+
+// -----
+
+// CHECK: error: rrgpu.loop needs the same registers as the results have
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.loop (0) : !rrgpu.reg<s>
+  rrgpu.s_cmp_eq_u32 %i, 2
+  %j = rrgpu.repeat (1) scc : !rrgpu.reg<v>
+}
+
+// -----
+
+// CHECK: error: rrgpu.s_branch goes to label 3, which is not there
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.s_branch to(3)
+}
+
+// -----
+
+// CHECK: error: rrgpu.label repeats an id
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.label id(1)
+  rrgpu.label id(1)
+}
+
+// -----
+
+// CHECK: error: rrgpu.label needs allocated code
+rrexpr.kernel @k workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  rrgpu.label id(1)
+  %a = rrgpu.v_not_b32 1 : !rrgpu.reg<v>
+}
