@@ -124,6 +124,16 @@ def mul_add(a: Operand, b: Operand, c: Operand) -> Value:
     return build(mixing.arithmetic, "mul_add", a, b, c)
 
 
+def pow(base: Operand, exponent: Operand) -> Value:
+    """On floats, with the special cases of C's `pow`."""
+    return build(mixing.arithmetic, "pow", base, exponent)
+
+
+def fmod(a: Operand, b: Operand) -> Value:
+    """The exact remainder of floats, with the sign of `a`."""
+    return build(mixing.arithmetic, "fmod", a, b)
+
+
 def ceil_div(a: Value, b: Operand) -> Value:
     """How many runs of `b` cover `a`, for `a >= 0` and `b > 0`. The sum `a + b - 1` must not wrap."""
     return (a + (b - 1)) // b
@@ -161,6 +171,9 @@ def _unary(op: str, t: Type | None = None) -> Callable[[Operand], Value]:
 
 exp, exp2, log2 = _unary("exp"), _unary("exp2"), _unary("log2")
 sqrt, rsqrt, rcp, trunc = _unary("sqrt"), _unary("rsqrt"), _unary("rcp"), _unary("trunc")
+floor, ceil, round, roundeven = _unary("floor"), _unary("ceil"), _unary("round"), _unary("roundeven")
+log, log1p, expm1 = _unary("log"), _unary("log1p"), _unary("expm1")
+tanh, erf, sin, cos = _unary("tanh"), _unary("erf"), _unary("sin"), _unary("cos")
 random_number, to_scalar, bit_width = _unary("random_number"), _unary("to_scalar"), _unary("bit_width", types.ui32)
 magic_multiple, magic_shifts = _unary("magic_multiple"), _unary("magic_shifts", types.si32)
 magic_shift_and_sign = _unary("magic_shift_and_sign", types.ui32)
@@ -169,6 +182,18 @@ magic_shift_and_sign = _unary("magic_shift_and_sign", types.ui32)
 def assume(value: Value, low: int, high: int) -> Value:
     """The value, promised to lie in a range. Outside it the result is undefined."""
     return _operation("assume", None, [value], (nodes.promised_range((low, high)),))
+
+
+def scaled_convert(value: Value, scale: Operand, t: Type, saturate: bool = False) -> Value:
+    """`value / scale` as a narrow float, or a narrow `value * scale`. A vector may be given its elements' new type."""
+
+    def make(source: Any, factor: Any) -> Expr:
+        args, result = (nodes.typed(source), nodes.typed(factor, types.f8E8M0FNU)), types.checked(t)
+        if args[0].type.is_vector and not result.is_vector:
+            result = types.vector(args[0].type.count, result)
+        return nodes.checked(node("scaled_convert", result, args, (bool(saturate),)))
+
+    return build(make, value, scale)
 
 
 def sr_convert(value: Value, seed: Operand, t: Type) -> Value:

@@ -177,7 +177,7 @@ class Value:
         "a value is no Python number until the kernel runs: write x.convert(t) for float(x), "
         "and the builder's functions, such as rb.sqrt and rb.trunc, for those of math"
     )
-    __pow__ = __rpow__ = _refusal("values have no **: write x * x, 1 << n, rb.exp2(x) or rb.sqrt(x)")
+    __pow__ = __rpow__ = _refusal("values have no **: write x * x, 1 << n, rb.sqrt(x) or rb.pow(x, y)")
 
     def __repr__(self) -> str:
         return f"{self} : {self.type}"

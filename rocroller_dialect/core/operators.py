@@ -152,6 +152,11 @@ OPERATORS = {row.name: row for row in (
     _each("neg", _UNARY, Kind.NUMBER, 1, "The negation.", "Negate"),
     _each("abs", _UNARY, Kind.NUMBER, 1, "The magnitude; MIN stays MIN."),
     _each("trunc", _UNARY, Kind.FLOAT, 1, "The nearest whole number toward zero."),
+    _each("floor", _UNARY, Kind.FLOAT, 1, "The nearest whole number that is no greater."),
+    _each("ceil", _UNARY, Kind.FLOAT, 1, "The nearest whole number that is no less."),
+    _each("round", _UNARY, Kind.FLOAT, 6, "The nearest whole number; a tie goes away from zero."),
+    _each("roundeven", _UNARY, Kind.FLOAT, 1, "The nearest whole number; a tie goes to the even one."),
+    _each("fmod", _BINARY, Kind.FLOAT, 90, "The exact remainder, with the dividend's sign."),
     _each("mul_add", "$T, $T, $T : T", Kind.NUMBER, 4, "`a * b + c`, rounded once.", "MultiplyAdd"),
     _each("add_shl", "$T, $T, $N : T, N -> T", Kind.INT, 2, "`(a + b) << n`.", "AddShiftL"),
     _each("shl_add", "$T, $N, $T : T, N -> T", Kind.INT, 2, "`(a << n) + b`.", "ShiftLAdd"),
@@ -168,6 +173,8 @@ OPERATORS = {row.name: row for row in (
     Operator("assume", "$T #bounds : T", Kind.INT, "The operand, but undefined outside the range.", "", 0),
 
     _each("convert", "$T #saturate : T to U", Kind.SCALAR, 2, "The same number in another type.", "Convert"),
+    _each("scaled_convert", "$T, $X #saturate : T to U", Kind.FLOAT | Kind.NARROW_FLOAT, 4,
+          "Divided by an `f8E8M0FNU` scale to a narrow float, or multiplied by it from one; rounded once."),
     Operator("reinterpret", "$T : T to U", Kind.SIZED, "The same bits in another type.", "Reinterpret", 0),
     Operator("sr_convert", "$T, $W : T to U", Kind.FLOAT,
              "An `f32` as an 8-bit float, rounded stochastically by a seed.", "SRConvert", 2),
@@ -185,6 +192,14 @@ OPERATORS = {row.name: row for row in (
     _each("sqrt", _UNARY, Kind.FLOAT, 1, f"The square root; {_APPROXIMATE}."),
     _each("rsqrt", _UNARY, Kind.FLOAT, 1, f"One over the square root; {_APPROXIMATE}."),
     _each("rcp", _UNARY, Kind.FLOAT, 1, f"The reciprocal; {_APPROXIMATE}."),
+    _each("log", _UNARY, Kind.FLOAT, 2, f"The natural logarithm; {_APPROXIMATE}."),
+    _each("log1p", _UNARY, Kind.FLOAT, 15, f"`log (1 + x)`; {_APPROXIMATE}."),
+    _each("expm1", _UNARY, Kind.FLOAT, 12, "`exp x - 1`; within 4 + 2 max(x, 0) epsilons."),
+    _each("tanh", _UNARY, Kind.FLOAT, 15, f"The hyperbolic tangent; {_APPROXIMATE}."),
+    _each("erf", _UNARY, Kind.FLOAT, 20, f"The error function; {_APPROXIMATE}."),
+    _each("sin", _UNARY, Kind.FLOAT, 40, "The sine of any angle; within 4 epsilons, absolutely from |x| = 1 on."),
+    _each("cos", _UNARY, Kind.FLOAT, 40, "The cosine of any angle; within 4 epsilons, absolutely from |x| = 1 on."),
+    _each("pow", _BINARY, Kind.FLOAT, 25, "`a` to the power `b`, as C's `pow`; within 4 + 2|b log a| epsilons."),
 
     Operator("bit_width", "$T : T -> W", Kind.UNSIGNED, "How many bits the number needs."),
     Operator("magic_multiple", _UNARY, Kind.INT, "The multiplier that divides by the operand.", "MagicMultiple", 0),
@@ -230,6 +245,11 @@ OPERATORS = {row.name: row for row in (
 # fmt: on
 
 ACROSS_LANES = frozenset(name for name, row in OPERATORS.items() if row.convergent)
+
+APPROXIMATE = frozenset(
+    ("exp", "exp2", "expm1", "log", "log2", "log1p", "sqrt", "rsqrt", "rcp", "pow", "tanh", "erf", "sin", "cos")
+)
+"""Operators that need not give the nearest value."""
 
 FOLDABLE = frozenset(
     name for name, row in OPERATORS.items() if row.level is Level.CONSTANT and not row.effects and name != "constant"
@@ -288,6 +308,13 @@ def _convert(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> 
     if u.scalar.kind not in Kind.SCALAR or (t.is_vector, t.count) != (u.is_vector, u.count):
         return f"cannot turn {t} into {u}"
     return f"cannot saturate: {u} is not a float" if attrs["saturate"] and not u.scalar.is_float else None
+
+
+def _scaled_convert(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
+    for wide, narrow in ((t.scalar, u.scalar), (u.scalar, t.scalar)):
+        if wide in (F16, BF16, F32) and narrow.kind is Kind.NARROW_FLOAT and narrow is not E8M0:
+            return _convert(t, u, types, attrs)
+    return f"goes between f16, bf16 or f32 and a signed float of 8, 6 or 4 bits, not from {t} to {u}"
 
 
 def _same_size(t: Type, u: Type, types: Sequence[Type], attrs: dict[str, Any]) -> str | None:
@@ -365,6 +392,7 @@ _CHECKS: dict[str, Callable[[Type, Type, Sequence[Type], dict[str, Any]], str | 
     "command_arg": _command_arg,
     "cmp": _cmp,
     "convert": _convert,
+    "scaled_convert": _scaled_convert,
     "sr_convert": _sr_convert,
     "bitfield_extract": _extract,
     "bitfield_combine": _combine,

@@ -23,7 +23,7 @@ _INFIX = {
 }
 _PREDICATES = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 _PREFIXES = {"neg": "-", "not": "~"}
-_NAMES_ITS_TYPE = {"reinterpret", "sr_convert", "bitfield_extract", "concatenate"}
+_NAMES_ITS_TYPE = {"reinterpret", "scaled_convert", "sr_convert", "bitfield_extract", "concatenate"}
 
 _Piece = str | tuple[Expr, int]
 """Text, or an operand with the least binding at which it needs no brackets."""

@@ -199,6 +199,11 @@ class Convert(Unary, ops="convert"):
     saturate = Attribute[bool](0)
 
 
+class ScaledConvert(Expr, ops="scaled_convert"):
+    source, scale = Operand(0), Operand(1)
+    saturate = Attribute[bool](0)
+
+
 class Extract(Unary, ops="bitfield_extract"):
     offset, width = Attribute[int](0), Attribute[int](1)
 

@@ -28,6 +28,21 @@ class ConvertOp(CastOperation):
 
 
 @expression_op
+class ScaledConvertOp(ExpressionOp):
+    """`input / scale` as a narrow float, or a narrow `input` times `scale`. The scale is one `f8E8M0FNU`."""
+
+    name = "rrexpr.scaled_convert"
+
+    input = operand_def()
+    scale = operand_def()
+    saturate = opt_prop_def(UnitAttr)
+    result = result_def()
+
+    def __init__(self, input: Input, scale: Input, result_type: AnyType, saturate: bool = False) -> None:
+        super().__init__([input, scale], result_type, saturate=saturate)
+
+
+@expression_op
 class ReinterpretOp(CastOperation):
     """The same bits in another type of the same size. rocRoller's `Reinterpret`."""
 

@@ -1,7 +1,7 @@
 """Lowers the float operations that are no single instruction: `bf16` arithmetic, division and the functions."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 
 from ...core.datatypes import BF16, F16, F32, F64, I1, SI32, UI32, UI64
@@ -12,22 +12,16 @@ from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite, rewrite
 from ...rewrites.lower_exponential import LOWER_EXPONENTIAL
 from .converts import high_half
-from .floats import fma
+from .floats import fma, polynomial
 from .instruction import instruction
+from .maths import MATHS
 from .nans import is_quiet
+from .scaled_converts import scaled_by_product
 
 _INSTRUCTIONS = {"exp2": "v_exp", "log2": "v_log", "sqrt": "v_sqrt", "rsqrt": "v_rsq", "rcp": "v_rcp"}
 
 # An `f32` instruction reads a subnormal as zero, so that is scaled by 2^32. This is what undoes the scale.
 _UNSCALE = {"log2": ("sub", 32.0), "sqrt": ("mul", 2.0**-16), "rsqrt": ("mul", 2.0**16), "rcp": ("mul", 2.0**32)}
-
-
-def _polynomial(x: Expr, coefficients: Sequence[float]) -> Expr:
-    """By Horner's rule. The constant term comes first."""
-    total = number(coefficients[-1], x.type)
-    for coefficient in coefficients[-2::-1]:
-        total = fma(x, total, coefficient)
-    return total
 
 
 @rewrite("float-bf16-in-f32", "add", "sub", "mul", "mul_add", "div", "min", "max", "trunc", "cmp", *_INSTRUCTIONS)
@@ -77,7 +71,7 @@ def _double_exp2(x: Expr) -> Expr:
     limit, anchor = number(1100, F64), number(1.5 * 2**52, F64)
     x = select(x.compare("gt", limit), limit, select(x.compare("lt", -limit), -limit, x))
     anchored = x + anchor  # Its low word is the nearest integer.
-    power = _polynomial(x - (anchored - anchor), [math.log(2) ** n / math.factorial(n) for n in range(14)])
+    power = polynomial(x - (anchored - anchor), [math.log(2) ** n / math.factorial(n) for n in range(14)])
     return instruction("v_ldexp_f64", F64, power, anchored.reinterpret(UI64).convert(SI32))
 
 
@@ -86,7 +80,7 @@ def _double_log2(x: Expr) -> Expr:
     is_low = fraction.compare("lt", number(math.sqrt(0.5), F64))
     fraction, exponent = select(is_low, fraction + fraction, fraction), exponent - is_low.convert(SI32)
     ratio = (fraction - 1) / (fraction + 1)
-    series = _polynomial(ratio * ratio, [2 / math.log(2) / (2 * n + 1) for n in range(11)])
+    series = polynomial(ratio * ratio, [2 / math.log(2) / (2 * n + 1) for n in range(11)])
     infinity = number(math.inf, F64)
     positive = select(x.compare("eq", infinity), x, fma(ratio, series, exponent.convert(F64)))
     return select(x.compare("gt", 0), positive, select(x.compare("eq", 0), -infinity, number(math.nan, F64)))
@@ -148,4 +142,5 @@ def function_rules(target: Target) -> RuleSet:
         return expr.with_args(quieted(arg, target) for arg in expr.args)
 
     quieting = Rewrite("float-quiet-operands", ("min", "max"), quiet_operands)
-    return RuleSet(LOWER_EXPONENTIAL, _in_single, _divide, _function, _negate_the_constant, quieting)
+    expansions = RuleSet(MATHS, scaled_by_product, LOWER_EXPONENTIAL)
+    return RuleSet(expansions, _in_single, _divide, _function, _negate_the_constant, quieting)

@@ -1,5 +1,7 @@
 """What lowering and selection both ask of a float expression."""
 
+from collections.abc import Sequence
+
 from ...graph.expr import Expr, bare, number
 from ..machine import ABS, NEG
 from .instruction import plain_mnemonic
@@ -11,6 +13,14 @@ EXTREMES = ("min", "max")
 
 def fma(a: Expr, b: Expr | float, c: Expr | float) -> Expr:
     return a.apply("mul_add", *(x if isinstance(x, Expr) else number(x, a.type) for x in (b, c)))
+
+
+def polynomial(x: Expr, coefficients: Sequence[float]) -> Expr:
+    """By Horner's rule. The constant term comes first."""
+    total = number(coefficients[-1], x.type)
+    for coefficient in coefficients[-2::-1]:
+        total = fma(x, total, coefficient)
+    return total
 
 
 def without_sign(value: Expr) -> tuple[Expr, int]:

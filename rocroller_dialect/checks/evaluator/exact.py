@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.datatypes import I1, Type
+from ...core.datatypes import I1, Kind, Type
 from ...core.semantics.primitives import on_primitives
 from . import floats
 from .arrays import Array
@@ -23,6 +23,9 @@ def compute(op: str, t: Type, operands: Sequence[Array], types: Sequence[Type], 
             return floats.encode(numbers[0], t, *attrs)
         case "convert":
             return np.asarray(numbers[0] != 0).view(np.uint8) if t is I1 else floats.to_integer(numbers[0], t)
+        case "scaled_convert":
+            scale = 1 / numbers[1] if t.kind is Kind.NARROW_FLOAT else numbers[1]
+            return floats.encode(numbers[0] * scale, t, *attrs)
         case "bitfield_extract":
             return floats.encode(ARRAYS.apply(op, types[0], operands, types, attrs), t)
         case "sr_convert":

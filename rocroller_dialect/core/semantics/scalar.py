@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from ..datatypes import I1, Type
+from ..datatypes import I1, Kind, Type
 from . import floats
 from .primitives import Primitives, on_primitives
 
@@ -96,6 +96,9 @@ def _on_floats(op: str, t: Type, values: list[int], types: Sequence[Type], attrs
             return floats.encode(numbers[0], t, *attrs)
         case "convert":
             return int(numbers[0] != 0) if t is I1 else floats.to_integer(numbers[0], t)
+        case "scaled_convert":
+            scale = 1 / numbers[1] if t.kind is Kind.NARROW_FLOAT else numbers[1]
+            return floats.encode(numbers[0] * scale, t, *attrs)
         case "bitfield_extract":
             return floats.encode(PYTHON.apply(op, types[0], values, types, attrs), t)
         case "sr_convert":

@@ -50,7 +50,20 @@ _ON_FLOATS: dict[str, Any] = {
     "sqrt": math_dialect.SqrtOp,
     "rsqrt": math_dialect.RsqrtOp,
     "trunc": math_dialect.TruncOp,
+    "floor": math_dialect.FloorOp,
+    "ceil": math_dialect.CeilOp,
+    "round": math_dialect.RoundOp,
+    "roundeven": math_dialect.RoundEvenOp,
+    "log": math_dialect.LogOp,
+    "log1p": math_dialect.Log1pOp,
+    "expm1": math_dialect.ExpM1Op,
+    "tanh": math_dialect.TanhOp,
+    "erf": math_dialect.ErfOp,
+    "sin": math_dialect.SinOp,
+    "cos": math_dialect.CosOp,
+    "pow": math_dialect.PowFOp,
 }
+_WITHOUT_COUNTERPART = ("scaled_convert", "sr_convert", "to_scalar", "fmod")
 _SHIFTS: dict[str, Any] = {"shl": arith.ShLIOp, "lshr": arith.ShRUIOp, "ashr": arith.ShRSIOp}
 
 
@@ -73,7 +86,7 @@ class RrexprToArith(ModulePass):
 
 def _has_counterpart(expr: Expr) -> bool:
     t = expr.type.scalar
-    if any(value.type.is_pointer for value in (expr, *expr.args)) or expr.op in ("sr_convert", "to_scalar"):
+    if any(value.type.is_pointer for value in (expr, *expr.args)) or expr.op in _WITHOUT_COUNTERPART:
         return False
     if expr.op == "convert" and expr.attrs[0]:
         return False
