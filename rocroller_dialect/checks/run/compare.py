@@ -31,7 +31,7 @@ def _element(name: str, index: int, t: Type) -> str:
     return f"{name}[{index // t.count}][{index % t.count}]" if t.is_vector else f"{name}[{index}]"
 
 
-def compare(expected: Buffer, got: Array) -> int:
+def compare(expected: Buffer, got: Array, sources: tuple[str, str] = ("in the simulator", "in the evaluator")) -> int:
     """Raises `Mismatch` unless the evaluator allows these bytes. Gives the number of elements that may be anything."""
     t = expected.pointee
     rows, complaint, differing, unchecked = got.reshape(-1, t.size), "", 0, 0
@@ -48,7 +48,7 @@ def compare(expected: Buffer, got: Array) -> int:
             if len(wrong) and not complaint:
                 where = _element(expected.name, first * t.count + wrong[0], t)
                 found = show(actual.ravel()[wrong[:1]], t.scalar)
-                complaint = f"{where} is {found} in the simulator, but {_allowed(wanted, wrong[:1])} in the evaluator"
+                complaint = f"{where} is {found} {sources[0]}, but {_allowed(wanted, wrong[:1])} {sources[1]}"
     if complaint:
         raise Mismatch(f"{complaint} ({differing} of {len(rows) * t.count} elements differ)")
     return unchecked

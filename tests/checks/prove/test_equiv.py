@@ -36,7 +36,7 @@ def verdict(before, after, **options):
     return comparison
 
 
-SAME = "%r = to_scalar %x : T"
+SAME = "%r = reinterpret %x : T to T"
 EIGHTH = "%c = constant 8 : T; %r = div %x, %c : T"
 SHIFTED = "%c = constant 3 : ui32; %r = ashr %x, %c : T, ui32"
 NEEDLE = "%c = constant 123456789 : T; %e = cmp eq, %x, %c : T; %r = select %e, %y, %x : T"

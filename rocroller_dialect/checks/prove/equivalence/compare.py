@@ -1,47 +1,27 @@
 """`check_equivalence`: pairs up functions and kernels, and gives each pair a verdict."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from random import Random
-from typing import Any, Literal
+from collections.abc import Iterator
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ....core.errors import Error, suggest
+from ....core.targets import find_target
+from ....ops import KernelOp
 from ....ops.parsing import as_module
-from ..search import Search
-from ..smt import Answer, require_z3
-from .claims import failures, memory_of
-from .program import Input, Program, definitions, read_program
-from .trial import Trial, draw, python_value
+from ....rewrites.data_flow_tag_propagation import without_tags
+from ..smt import require_z3
+from .launches import function_findings, guessed_outcomes, repeat
+from .program import Program, definitions
+from .reader import read_program
+from .trial import Finding
+from .verdict import Comparison, Judge
 
-_STEPS = 10_000_000
-"""What z3 may spend on a pair, in its own measure: a few seconds."""
-_TRIALS, _FEWEST_TRIALS, _OPERATIONS_TRIED = 1000, 8, 150_000
-_LENGTHS = (64, 64, 32, 12, 64, 6, 3, 1)
-"""How many bits the integers of a trial have at most. Small ones get past the bounds checks of kernels."""
+__all__ = ["Comparison", "check_equivalence"]
 
-
-@dataclass(frozen=True)
-class Comparison:
-    """The verdict on one pair. `str()` gives what `rr-equiv` prints."""
-
-    name: str
-    verdict: Literal["equal", "different", "unknown"]
-    reason: str = ""
-    inputs: dict[str, Any] = field(default_factory=dict)
-    """Those that show a difference: parameters, arguments and ids by name, and what was loaded from memory."""
-    tested: int = 0
-    """On how many inputs the two were seen to agree."""
-
-    def __str__(self) -> str:
-        heading = f"@{self.name}: {self.verdict}{self.reason and ': '}{self.reason}"
-        return "\n  ".join([heading, *(f"{name} = {value}" for name, value in self.inputs.items())])
-
-    def __bool__(self) -> bool:
-        """Whether the two are proved equal."""
-        return self.verdict == "equal"
+_TARGETS = ("gfx950", "gfx1201", "gfx942")
+"""One of each wave size, and one that has the other 8-bit floats."""
+_LAUNCHES = 4
 
 
 def check_equivalence(
@@ -64,7 +44,7 @@ def check_equivalence(
     seconds = firsts if after is None else definitions(as_module(after))
     pairs = _pairs(firsts, seconds, before_name, after_name)
     programs = [(_find(firsts, first, "before"), _find(seconds, second, "after")) for first, second in pairs]
-    return [_compare(first, second, effort) for first, second in programs]
+    return [_compare(*first, *second, effort) for first, second in programs]
 
 
 def _pairs(
@@ -84,64 +64,28 @@ def _pairs(
     return [(first, second if second is not None else next(iter(seconds)) if len(seconds) == 1 else first)]
 
 
-def _find(found: dict[str, Operation], name: str, side: str) -> Program:
+def _find(found: dict[str, Operation], name: str, side: str) -> tuple[Operation, Program]:
     if name not in found:
         raise Error(f"the code {side} has no function or kernel @{name}{suggest(str(name), found)}")
-    return read_program(name, found[name])
+    op = found[name]
+    if isinstance(op, KernelOp):
+        op = without_tags(op)
+    return op, read_program(name, op)
 
 
-def _shared_inputs(before: Program, after: Program) -> dict[str, Input]:
-    def aspects(program: Program) -> dict[str, object]:
-        return {
-            "workgroup sizes": program.workgroup_size,
-            "parameters": [program.inputs[key].type for key in program.parameters],
-            "results": [result.type for result in program.results],
-        } | {f"types of {key}": program.inputs[key].type for key in before.inputs if key in after.inputs}
-
-    for (what, old), new in zip(aspects(before).items(), aspects(after).values()):
-        if old != new:
-            raise Error(f"cannot compare @{before.name} with @{after.name}: their {what} are {old} and {new}")
-    return {key: before.inputs.get(key) or after.inputs[key] for key in before.inputs | after.inputs}
+def _compare(first: Operation, before: Program, second: Operation, after: Program, effort: float) -> Comparison:
+    judge = Judge(before, after)
+    judge.test_work_items()
+    judge.prove(effort)
+    needs_other_lanes = any(expr.is_convergent for program in (before, after) for expr in program.nodes())
+    if needs_other_lanes or not judge.runs_alone:
+        judge.weigh(_evaluated(first, second, judge))
+    return judge.verdict()
 
 
-def _random_trials(inputs: Mapping[str, Input], size: int) -> Iterator[Trial]:
-    rng = Random(0)
-    for index in range(max(_FEWEST_TRIALS, min(_TRIALS, _OPERATIONS_TRIED // (size + 1)))):
-        longest = _LENGTHS[index % len(_LENGTHS)]
-        yield Trial({key: draw(promise, rng, longest) for key, promise in inputs.items()}, {}, rng, longest)
-
-
-def _compare(before: Program, after: Program, effort: float) -> Comparison:
-    inputs = _shared_inputs(before, after)
-    tested, doubtful = 0, None
-
-    def judge(trial: Trial) -> Comparison | None:
-        nonlocal tested, doubtful
-        difference = trial.compare(before, after)
-        if difference is None:
-            tested += trial.is_defined
-            return None
-        shown = {before.parameters.get(k, k): python_value(trial.inputs[k], inputs[k].type) for k in inputs}
-        if not difference.doubt:
-            return Comparison(before.name, "different", difference.text, shown | trial.loaded, tested)
-        reason = f"{difference.text}, but {difference.doubt}"
-        doubtful = (
-            Comparison(before.name, "unknown", reason, shown | trial.loaded, tested) if doubtful is None else doubtful
-        )
-        return None
-
-    for trial in _random_trials(inputs, len(before.nodes()) + len(after.nodes())):
-        if (found := judge(trial)) is not None:
-            return found
-    search = Search(budget=int(effort * _STEPS))
-    for failure in failures(before, after, inputs):
-        model = search.satisfy(failure)
-        if isinstance(model, dict):
-            rng = Random(0)
-            values = {key: model.get((key, ()), draw(promise, rng, 8)) for key, promise in inputs.items()}
-            if (found := judge(Trial(values, memory_of(model), rng, 8))) is not None:
-                return found
-        if model is not Answer.IMPOSSIBLE:
-            reason = f"not proved, only tested: they agree on {tested} edge and random inputs"
-            return Comparison(before.name, "unknown", reason, tested=tested) if doubtful is None else doubtful
-    return Comparison(before.name, "equal", tested=tested)
+def _evaluated(first: Operation, second: Operation, judge: Judge) -> Iterator[Finding]:
+    for target in map(find_target, _TARGETS):
+        if isinstance(first, KernelOp) and isinstance(second, KernelOp):
+            yield from (repeat(outcome, second) for outcome in guessed_outcomes(first, judge.inputs, target, _LAUNCHES))
+        else:
+            yield from function_findings(first, second, judge.before, judge.inputs, target)
