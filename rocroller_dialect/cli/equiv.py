@@ -1,4 +1,4 @@
-"""`rr-equiv`: whether two functions or kernels agree, or whether some passes keep a file's meaning."""
+"""`rr-equiv`: whether two functions or kernels agree, or whether some passes or the optimiser keep a meaning."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,8 @@ def _parser() -> boundary.ArgumentParser:
     parser.add_argument("-p", "--passes", help="make the code after with these passes, as rr-opt would")
     parser.add_argument("--before", metavar="NAME", help="the function or kernel to compare (default: each)")
     parser.add_argument("--after", metavar="NAME", help="what to compare it with (default: the one of its name)")
+    parser.add_argument("--steps", metavar="TARGET", help="compare each kernel across each step of the optimiser")
+    parser.add_argument("--no-hoist", dest="hoist", action="store_false", help="the steps compute nothing on the host")
     parser.add_argument("--effort", type=float, default=1, help="scales how long the solver tries (default: 1)")
     return parser
 
@@ -28,26 +30,17 @@ def _run(arguments: Sequence[str] | None) -> int:
     options = _parser().parse_intermixed_args(arguments)
     if options.other is not None and options.passes is not None:
         raise Error("give a second file or --passes, not both")
+    if options.steps is not None and (options.other, options.passes, options.after) != (None, None, None):
+        raise Error("--steps takes one file, with no --passes and no --after")
+    if options.steps is None and not options.hoist:
+        raise Error("--no-hoist goes with --steps")
 
-    from xdsl.dialects.builtin import ModuleOp
+    from .equiv_driver import comparisons
 
-    from ..checks.prove.equivalence.compare import check_equivalence
-    from ..core.files import STANDARD_INPUT, read_text
-    from ..ops.parsing import new_context, parse
-    from .specs import apply_pass, build_passes
-
-    def load(path: str) -> ModuleOp:
-        return parse(read_text(path), STANDARD_INPUT if path == "-" else path)
-
-    before, after = load(options.file), None if options.other is None else load(options.other)
-    if options.passes is not None:
-        after, context = before.clone(), new_context()
-        for step in build_passes(options.passes):
-            apply_pass(step, context, after)
-    first, second = (name and name.removeprefix("@") for name in (options.before, options.after))
-    comparisons = check_equivalence(before, after, before_name=first, after_name=second, effort=options.effort)
-    print(*comparisons, sep="\n")
-    verdicts = {comparison.verdict for comparison in comparisons}
+    verdicts = set()
+    for comparison in comparisons(options):
+        print(comparison, flush=True)
+        verdicts.add(comparison.verdict)
     return DIFFERENT if "different" in verdicts else UNKNOWN if "unknown" in verdicts else 0
 
 

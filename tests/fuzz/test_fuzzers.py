@@ -1,19 +1,24 @@
 """Short seeded runs of the fuzzers in `tools/`, and proof that they can fail."""
 
+from dataclasses import replace
+
 import pytest
 from support.kernels import check_file
 from support.tools import require
 
 from rocroller_dialect.amdgpu.select import words
+from rocroller_dialect.checks.prove.equivalence.verdict import Judge
 from rocroller_dialect.checks.run.compare import Mismatch
 from rocroller_dialect.core.datatypes import SCALARS
 from rocroller_dialect.core.operators import OPERATORS
 from rocroller_dialect.driver import fragment
+from rocroller_dialect.rewrites.optimize import steps
 from tools import fuzz_readers
 from tools.fuzz.campaign import Tally, run_batch
 from tools.fuzz.case import read_case
 from tools.fuzz.check import assemble, check
 from tools.fuzz.generate import KINDS, generate, target_of
+from tools.fuzz.mutants import check_mutants
 from tools.fuzz.shrink import shrink
 
 NOT_MADE = {
@@ -82,6 +87,29 @@ def test_a_fragment_that_changes_a_bystander_is_found(monkeypatch, spoiler):
     assert check(case).launches == 1
     monkeypatch.setattr(fragment, "print_instructions", spoiled)
     assert f"changed {spoiler.split()[1][:-1]}" in check(case).failure.message
+
+
+def first_failure(audit, kind):
+    cases = (replace(generate(seed, kind), audits=(audit,)) for seed in range(30))
+    return next(failure for case in cases if (failure := check(case).failure)).message
+
+
+def test_a_wrong_step_of_the_optimiser_is_named(monkeypatch):
+    def subtract(body):
+        body.map(lambda expr: expr.args[0] - expr.args[1] if expr.op == "add" else None)
+
+    monkeypatch.setattr(steps, "assume_guards", subtract)
+    assert "step 'guards': different" in first_failure("steps", "control")
+
+
+@pytest.mark.parametrize("kind", ["straight", "control"])
+def test_rr_equiv_proves_no_mutant_equal_that_the_evaluator_tells_apart(kind):
+    assert sum(check_mutants(generate(seed, kind)) for seed in range(3)) >= 5
+
+
+def test_a_promise_that_rr_equiv_adopts_is_found(monkeypatch):
+    monkeypatch.setattr(Judge, "_stronger_promises", lambda judge: iter(()))
+    assert "rr-equiv says equal, but the mutant refuses the launch" in first_failure("mutants", "straight")
 
 
 def test_the_assembler_can_refuse():

@@ -4,6 +4,7 @@ import argparse
 import gc
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -14,7 +15,7 @@ from rocroller_dialect.core.toolchain import find_tool
 
 from .campaign import Tally, run_batch
 from .case import Case, read_case
-from .generate import KINDS, generate
+from .generate import AUDITS, KINDS, generate
 
 _BATCH = 50
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -28,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0, help="the first seed; each is one case for one target")
     add("--count", type=int, default=1000, help="how many cases")
     add("--kind", choices=KINDS, help="make only this kind; by default the seeds take turns")
+    add("--audit", choices=AUDITS, help="give every kernel this slower check, and not only a few")
     add("--jobs", type=int, help="how many processes; the default is one a core")
     add("--out", type=Path, default=Path("fuzz-failures"), help="where each failure becomes a file")
     add("--first", action="store_true", help="stop at the first failure")
@@ -44,7 +46,10 @@ def _cases(sources: Sequence[int | Path], kind: str | None) -> Iterator[Case]:
 
 
 def _run(options: argparse.Namespace, sources: Sequence[int | Path]) -> Tally:
-    return run_batch(_cases(sources, options.kind), not options.no_assembler, not options.no_shrink, options.first)
+    cases = _cases(sources, options.kind)
+    if options.audit:
+        cases = (replace(case, audits=(options.audit,)) for case in cases)
+    return run_batch(cases, not options.no_assembler, not options.no_shrink, options.first)
 
 
 def _write(directory: Path, name: str, text: str) -> Path:

@@ -36,7 +36,7 @@ class Case:
     passes: tuple[str, ...] = ()
     """These run before the compiler, but not before the evaluator."""
     audits: tuple[str, ...] = ()
-    """Slower checks, of those that `check.AUDITS` names."""
+    """Slower checks, of those that `generate.AUDITS` names."""
     pasting: Pasting | None = None
 
     @property

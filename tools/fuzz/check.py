@@ -1,15 +1,16 @@
 """The check that a case must pass."""
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
 
 from rocroller_dialect.checks.evaluator.kernel import KernelFault
 from rocroller_dialect.checks.run.compare import Mismatch
-from rocroller_dialect.checks.run.launch import Runner
+from rocroller_dialect.checks.run.launch import Invocation, Runner
 from rocroller_dialect.checks.simulator import Fault, simulate
+from rocroller_dialect.checks.steps import check_steps
 from rocroller_dialect.cli.specs import build_passes
 from rocroller_dialect.core.errors import Error
 from rocroller_dialect.core.toolchain import run_tool
@@ -19,6 +20,7 @@ from rocroller_dialect.ops.parsing import new_context, parse
 
 from .case import Case
 from .fragments.check import check_fragment
+from .mutants import check_mutants
 from .outcome import Failure, Outcome, count_changes, prepare
 
 
@@ -51,6 +53,10 @@ def _check_kernel(case: Case, outcome: Outcome) -> None:
                 raise
     for step in build_passes(",".join(case.passes)):
         step.apply(new_context(), module)
+    if "steps" in case.audits:
+        _check_steps(case, module, [launch for launch, _ in sound])
+    if "mutants" in case.audits:
+        check_mutants(case)
     runner.compiled = compile(module, case.target, hoist=case.compiler.hoist, preload=case.compiler.preload)
     outcome.assembly = runner.compiled.assembly
     kernel = runner.compiled.kernels[case.op.sym_name]
@@ -60,8 +66,14 @@ def _check_kernel(case: Case, outcome: Outcome) -> None:
         grid, size = launch.workgroups, kernel.workgroup_size
         simulate(runner.program, kernel.name, grid, kernarg, launch.memory, size, origin=launch.origin)
         outcome.compare(launch, expected, changed)
-    for name in case.audits:
-        AUDITS[name](case, module.clone(), outcome)
+    if "passes-in-turn" in case.audits:
+        _passes_in_turn(case, module.clone(), outcome)
+
+
+def _check_steps(case: Case, module: ModuleOp, launches: Sequence[Invocation]) -> None:
+    for comparison in check_steps(Runner(module, case.target, hoist=case.compiler.hoist), launches, effort=0):
+        if comparison.verdict == "different":
+            raise Error(str(comparison))
 
 
 def _passes_in_turn(case: Case, module: ModuleOp, outcome: Outcome) -> None:
@@ -70,9 +82,6 @@ def _passes_in_turn(case: Case, module: ModuleOp, outcome: Outcome) -> None:
         step.apply(new_context(), module)
     if load(parse(str(module))).assembly != outcome.assembly:
         raise Error("the passes in turn give other assembly than rr-compile")
-
-
-AUDITS: dict[str, Callable[[Case, ModuleOp, Outcome], None]] = {"passes-in-turn": _passes_in_turn}
 
 
 def assemble(assemblies: Sequence[str], target: str) -> Failure | None:

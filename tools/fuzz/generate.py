@@ -61,8 +61,8 @@ _PASSES = (
     "canonicalize",
     "cse",
 )
-_AUDITS = {"passes-in-turn": 0.02}
-"""The share of kernels that get each."""
+AUDITS = {"passes-in-turn": 0.02, "steps": 0.15, "mutants": 0.01}
+"""Slower checks, and the share of kernels that get each."""
 
 
 def _straight(name: str, rng: Random, target: Target) -> Case:
@@ -139,7 +139,7 @@ def _kernel_case(draft: Draft, second_launch: bool) -> Case:
         draft.origin,
         (draft.settings, draft.settings | other) if other and second_launch else (draft.settings,),
         CompilePass(target.name, draft.chance(0.75), target.has(Feature.KERNARG_PRELOAD) and draft.chance(0.1)),
-        audits=tuple(name for name, share in _AUDITS.items() if draft.chance(share)),
+        audits=tuple(name for name, share in AUDITS.items() if draft.chance(share)),
     )
     if draft.chance(0.08):
         add_tags(op, rng)

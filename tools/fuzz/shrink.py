@@ -54,10 +54,11 @@ def _changes(case: Case) -> Iterator[Callable[[], Case]]:
     for edits_of in (_removals, _flattenings, _substitutions):
         for position, op in ops:
             for edit in edits_of(op):
-                yield partial(_edited, case, position, edit)
+                yield partial(edited, case, position, edit)
 
 
-def _edited(case: Case, position: int, edit: Edit) -> Case:
+def edited(case: Case, position: int, edit: Edit) -> Case:
+    """A copy, changed at the operation with this position in a walk."""
     kernel = case.op.clone()
     edit(next(islice(kernel.walk(), position, None)))
     _remove_unused(kernel, {value.removeprefix("same:") for value in case.launches[0].values()})

@@ -10,6 +10,7 @@ from ...core.datatypes import I1, Type
 from ...core.errors import Error, Place, shorten, suggest
 from ..evaluator.arrays import Array
 from .buffers import check_size, is_recipe
+from .launch import Invocation, Runner
 
 _LAUNCH = re.compile(r"\s*//\s*launch:(.*)")
 _ORIGIN = "first-workgroup"
@@ -37,6 +38,14 @@ def launch_lines(text: str, file: str) -> Iterator[LaunchLine]:
             except Error as error:
                 raise Error(error.message, place) from None
             yield LaunchLine(place, grid, settings, origin)
+
+
+def prepare_line(runner: Runner, line: LaunchLine, seed: int = 0) -> Invocation:
+    types = {name: argument.type for name, argument in runner.arguments.items()}
+    try:
+        return runner.prepare(arguments(line.settings, types), line.workgroups, seed, line.origin)
+    except Error as error:
+        raise Error(error.message, error.place or line.place) from None
 
 
 def pairs(words: Iterable[str]) -> dict[str, str]:

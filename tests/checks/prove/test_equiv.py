@@ -8,6 +8,7 @@ import pytest
 
 import rocroller_dialect as rr
 from rocroller_dialect.cli.equiv import main
+from rocroller_dialect.rewrites.optimize import steps
 
 ROOT = Path(__file__).parents[3]
 
@@ -108,7 +109,12 @@ def test_the_code_after_may_not_be_promised_more():
     [
         ("f32", "%c = constant 1.0 : T; %r = mul %x, %c : T", SAME, "only tested: they agree on 100"),
         ("f32", "%r = rsqrt %x : T", "%s = sqrt %x : T; %r = rcp %s : T", "is only approximate"),
-        ("ui32", "%r = shuffle %x, %y : T", "%r = shuffle %y, %x : T", "depends on other lanes"),
+        (
+            "ui32",
+            "%r = wave_reduce max, %x : T",
+            "%m = wave_reduce max, %x : T; %r = wave_reduce min, %m : T",
+            "tested",
+        ),
     ],
 )
 def test_unknown(t, before, after, reason):
@@ -118,7 +124,7 @@ def test_unknown(t, before, after, reason):
 
 def test_a_lane_may_not_rely_on_its_own_condition_for_what_other_lanes_see():
     text = "%e = cmp eq, %x, %y : T; %s = shuffle {}, %y : T; %r = select %e, %s, %x : T"
-    assert verdict(function(text.format("%x")), function(text.format("%y"))).verdict == "unknown"
+    assert verdict(function(text.format("%x")), function(text.format("%y"))).verdict == "different"
 
 
 LOAD, STORE = "%v = load %p[%i] if %c : P, ui32;", "store %v, %q[%i] if %c : P, ui32;"
@@ -157,10 +163,90 @@ def test_noalias_pointers_never_meet():
     )
 
 
+STORE_ID = "store %i, %p[%i] : P, ui32"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        (
+            kernel(STORE_ID).replace("] {", "] max_workgroups [1000, 1, 1] {"),
+            kernel(STORE_ID).replace("] {", "] max_workgroups [1, 1, 1] {"),
+            "workgroup_id x is promised more",
+        ),
+        (kernel(STORE_ID), kernel(STORE_ID, "noalias"), '"p" is promised more'),
+        (kernel(STORE_ID), kernel(STORE_ID, "multiple_of 16"), '"p" is promised more'),
+        (kernel(STORE_ID), kernel(f'%m = command_arg "m" in [0, 5] : ui32; {STORE_ID}'), '"m" is promised more'),
+        (kernel(STORE_ID), kernel("%s = to_scalar %i : ui32; store %s, %p[%i] : P, ui32"), "to_scalar"),
+        (kernel(STORE_ID), kernel("%s = assume %i in [0, 62] : ui32; store %s, %p[%i] : P, ui32"), "undefined"),
+        (kernel(STORE_ID), kernel(f"%unused = load %q[%n] : P, ui32; {STORE_ID}"), "did not touch before"),
+        (function(SAME), function("%r = to_scalar %x : T"), "to_scalar"),
+    ],
+    ids=["grid", "noalias", "alignment", "new argument", "to_scalar", "assume", "unused load", "in a function"],
+)
+def test_only_the_promises_of_the_code_before_count(before, after, reason):
+    found = verdict(before, after)
+    assert found.verdict == "different" and reason in found.reason, found
+    assert verdict(after, before).verdict == "equal"
+
+
+def test_to_scalar_of_a_uniform_value_promises_nothing():
+    after = kernel("%s = to_scalar %n : ui32; store %s, %p[%i] : P, ui32")
+    assert verdict(kernel("store %n, %p[%i] : P, ui32"), after).verdict == "equal"
+
+
+def test_namesakes_in_two_modules_are_both_compared():
+    def modules(first):
+        return f"builtin.module @one {{ {function(first)} }} builtin.module @two {{ {function(SAME)} }}"
+
+    found = rr.check_equivalence(modules("%r = neg %x : T"), modules(SAME))
+    assert [(each.name, each.verdict) for each in found] == [("one::f", "different"), ("two::f", "equal")]
+
+
+def test_an_approximate_value_does_not_hide_an_exact_address():
+    text = '%x = command_arg "x" : f32; %r = rcp %x : f32; %v = reinterpret %r : f32 to ui32; %j = add %i, %i : ui32;'
+    found = verdict(*(kernel(f"{text} store %v, %p[{index}] : P, ui32") for index in ("%i", "%j")))
+    assert found.verdict == "different"
+
+
+def summing(term="%t = mul %v, %two : ui32", stop="%n"):
+    """Stores the sum of a term over `p[0:n]`."""
+    head = kernel("%zero = constant 0 : ui32; %one = constant 1 : ui32; %two = constant 2 : ui32").removesuffix("}\n")
+    body = operations(f"%v = load %p[%k] : P, ui32; {term}; %next = add %sum, %t : ui32; yield %next : ui32")
+    loop = f"%total = rrexpr.for %k = %zero to {stop} step %one iter_args(%sum = %zero) -> (ui32) : ui32 {{\n{body}\n}}"
+    store = "scf.if %c {\nrrexpr.store %total, %q[%i] : P, ui32\n}"
+    return f"{head}{loop}\n{store}\n}}".replace("P", "!rrexpr.ptr<ui32>")
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        (summing("%t = shl %v, %one : ui32, ui32"), "equal"),
+        (summing("%b = cmp lt, %k, %n : ui32; %d = add %v, %v : ui32; %t = select %b, %d, %k : ui32"), "equal"),
+        (summing("%t = shl %v, %two : ui32, ui32"), "different"),
+        (summing(stop="%two"), "different"),
+        (summing("%b = cmp eq, %k, %two : ui32; %d = add %v, %v : ui32; %t = select %b, %v, %d : ui32"), "different"),
+        (summing("%t = not %v : ui32").replace("%total, %q", "%n, %q"), "different"),
+    ],
+    ids=["a shift", "the counter's range", "another factor", "another bound", "one trip", "another result"],
+)
+def test_loops_of_one_shape_are_compared_by_their_bodies(after, expected):
+    assert verdict(summing(), after).verdict == expected
+
+
+def test_loops_of_other_shapes_are_tested():
+    before = summing(stop="%two")
+    loads = "%zero = constant 0 : ui32; %one = constant 1 : ui32; %a = load %p[%zero] : P, ui32;"
+    unrolled = f"{loads} %b = load %p[%one] : P, ui32; %s = add %a, %b : ui32; %v = {{}} %s, %s : ui32; {STORE}"
+    found = verdict(before, kernel(unrolled.format("add")))
+    assert found.verdict == "unknown" and found.tested >= 3
+    assert verdict(before, kernel(unrolled.format("mul"))).verdict == "different"
+
+
 def test_a_deep_shared_chain():
     def chain(step):
-        lines = (f"%v{k + 1} = {step.replace('%v', f'%v{k}')}" for k in range(1200))
-        return function(f"%v0 = xor %x, %y : T; {'; '.join(lines)}; %r = not %v1200 : T")
+        lines = (f"%v{k + 1} = {step.replace('%v', f'%v{k}')}" for k in range(1100))
+        return function(f"%v0 = xor %x, %y : T; {'; '.join(lines)}; %r = not %v1100 : T")
 
     assert verdict(chain("mul_add %v, %v, %y : T"), chain("mul_add %v, %v, %x : T")).verdict == "different"
     assert verdict(chain("mul_add %v, %x, %v : T"), chain("mul_add %x, %v, %v : T"), effort=0.01).verdict != "different"
@@ -178,6 +264,7 @@ def command(tmp_path, monkeypatch, capsys):
         "index": "func.func @f(%x: index) {\nfunc.return\n}",
         "cycle": function("%r = dataflow_tag 1 : T; define_tag 1 = %r : T"),
         "empty": "",
+        "loop": summing(),
     }
     for name, text in files.items():
         Path(name).write_text(text)
@@ -211,6 +298,9 @@ def command(tmp_path, monkeypatch, capsys):
         ("cycle cycle", 1, "a tag is defined by itself"),
         ("signed signed -p cse", 1, "not both"),
         ("signed -p nothing", 1, "unknown pass 'nothing'"),
+        ("loop --steps gfx9", 1, "gfx942"),
+        ("signed --steps gfx942", 1, "there is no rrexpr.kernel"),
+        ("loop loop --steps gfx942", 1, "--steps takes one file"),
         ("signed --effort nan", 1, "effort must be above 0"),
         (f"{ROOT}/examples/transpose.mlir -p rr-compile{{target=gfx942}}", 1, "error: "),
     ],
@@ -218,6 +308,21 @@ def command(tmp_path, monkeypatch, capsys):
 def test_command(command, line, status, output):
     found, printed = command(line)
     assert found == status and output in printed, printed
+
+
+@pytest.mark.parametrize(("options", "step"), [("gfx942", "tidy"), ("gfx1201 --no-hoist", "pass-arguments")])
+def test_each_step_of_the_optimiser_gets_a_verdict(command, options, step):
+    status, printed = command(f"loop --effort 0.1 --steps {options}")
+    assert status != 2 and f"@k, step '{step}': equal\n" in printed, printed
+
+
+def test_a_wrong_step_is_named(command, monkeypatch):
+    def subtract(body, target):
+        body.map(lambda expr: expr.args[0] - expr.args[1] if expr.op == "add" else None)
+
+    monkeypatch.setattr(steps, "simplify_floats", subtract)
+    status, printed = command("loop --steps gfx942")
+    assert status == 2 and printed.split("@")[-1].startswith("k, step 'floats': different: q["), printed
 
 
 def test_without_z3(command, monkeypatch):

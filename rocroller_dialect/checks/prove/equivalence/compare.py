@@ -37,14 +37,19 @@ def check_equivalence(
     Each function and kernel is compared with the one of its name, unless names are given or each side has just one.
     With no `after`, the pair is the two in `before`. `effort` scales how long the solver tries. Needs z3.
     """
-    if isinstance(effort, bool) or not isinstance(effort, int | float) or not 0 < effort <= 10_000:
-        raise Error(f"effort must be above 0 and at most 10000, not {effort!r}")
-    require_z3()
+    check_solver(effort)
     firsts = definitions(as_module(before))
     seconds = firsts if after is None else definitions(as_module(after))
     pairs = _pairs(firsts, seconds, before_name, after_name)
     programs = [(_find(firsts, first, "before"), _find(seconds, second, "after")) for first, second in pairs]
     return [_compare(*first, *second, effort) for first, second in programs]
+
+
+def check_solver(effort: float) -> None:
+    """Raises an `Error` unless the solver can be given this effort."""
+    if isinstance(effort, bool) or not isinstance(effort, int | float) or not 0 < effort <= 10_000:
+        raise Error(f"effort must be above 0 and at most 10000, not {effort!r}")
+    require_z3()
 
 
 def _pairs(

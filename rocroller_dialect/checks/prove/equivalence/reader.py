@@ -36,7 +36,8 @@ def read_program(name: str, op: Operation) -> Program:
     block, lifter = op.regions[0].block, Lifter(into_regions=True)
     reader = _Reader(Program(name), lifter.block(block))
     reader.images(map(lifter.value, block.args))
-    return reader.read([lifter.value(result) for result in block.last_op.operands] if block.last_op else [])
+    results = [lifter.value(result) for result in block.last_op.operands] if block.last_op else []
+    return reader.read(results, lifter.nodes.values())
 
 
 def read_kernel(name: str, body: Body, written: Iterable[Expr] = ()) -> Program:
@@ -48,9 +49,7 @@ def read_kernel(name: str, body: Body, written: Iterable[Expr] = ()) -> Program:
     # The size of the grid is a promise whether or not the kernel reads its ids.
     for op, counts in (("workitem_id", kernel.workgroup_size), ("workgroup_id", kernel.max_workgroups)):
         reader.images(node(op, UI32, (), attrs) for attrs in zip("xyz", counts))
-    program = reader.read(kernel.grid or ())
-    program.unused = reader.images(expr for expr in written if isinstance(expr, nodes.Load) or expr.is_convergent)
-    return program
+    return reader.read(kernel.grid or (), written)
 
 
 def _both(a: Expr, b: Expr) -> Expr:
@@ -67,10 +66,13 @@ class _Reader:
         self._times: dict[Scope, list[tuple[int, int]]] = {}
         """The epoch of each effect of a scope, and the time after it."""
 
-    def read(self, results: Sequence[Expr]) -> Program:
+    def read(self, results: Sequence[Expr], written: Iterable[Expr]) -> Program:
         self.images(self._body.declared)
         self._effects(TOP, TRUE, self._body.roots)
         self._program.results = self.images(results)
+        self._program.unused = self.images(
+            each for each in written if isinstance(each, nodes.Load) or each.is_convergent
+        )
         return self._program
 
     def images(self, roots: Iterable[Expr]) -> list[Expr]:

@@ -160,10 +160,10 @@ class _Run:
         return range(start, start + t.size)
 
     def _check_aliasing(self, address: int, pointer: Expr) -> None:
-        other = self._reached_by.setdefault(address, pointer)
-        if other is not pointer and isinstance(other, PositionalArg) and isinstance(pointer, PositionalArg):
-            if any(self._program.inputs[each.attrs[0]].noalias for each in (other, pointer)):
-                raise _UndefinedError(Difference(f"two pointers reach {address:#x}, though one is noalias", self.doubt))
+        both = self._reached_by.setdefault(address, pointer), pointer
+        keys = {each.attrs[0] for each in both if isinstance(each, PositionalArg)}
+        if len(keys) == 2 and any(self._program.inputs[key].noalias for key in keys):
+            raise _UndefinedError(Difference(f"two pointers reach {address:#x}, though one is noalias", self.doubt))
 
     def _load(self, load: Load) -> int | None:
         t, trial, addresses = load.type, self._trial, self._bytes(load)
