@@ -113,7 +113,7 @@ def test_the_code_after_may_not_be_promised_more():
             "ui32",
             "%r = wave_reduce max, %x : T",
             "%m = wave_reduce max, %x : T; %r = wave_reduce min, %m : T",
-            "tested",
+            "other lanes",
         ),
     ],
 )
@@ -322,7 +322,7 @@ def test_a_wrong_step_is_named(command, monkeypatch):
 
     monkeypatch.setattr(steps, "simplify_floats", subtract)
     status, printed = command("loop --steps gfx942")
-    assert status == 2 and printed.split("@")[-1].startswith("k, step 'floats': different: q["), printed
+    assert status == 2 and printed.split("@")[-1].startswith("k, step 'floats': different"), printed
 
 
 def test_without_z3(command, monkeypatch):

@@ -127,7 +127,7 @@ class _Meaning:
     ) -> None:
         self.program, self._inputs, self._first_lane, self._lane = program, inputs, first_lane, lane
         self.loads: list[_Access] = []
-        self.is_defined = first_lane.is_defined if first_lane else TRUE
+        self.is_defined: Exact = first_lane.is_defined if first_lane else TRUE
         """Whether every access, condition and promise is."""
         self.symbols: dict[Expr, Symbol] = {}
         self._stored: dict[Expr, _Access] = {}

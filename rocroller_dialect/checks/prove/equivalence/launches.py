@@ -14,13 +14,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ....core.errors import Error
+from ....core.operators import APPROXIMATE
 from ....core.targets import Target
 from ....driver.host.signature import Argument
 from ....ops import ExpressionOp, KernelOp
 from ...evaluator.buffer import Buffer
 from ...evaluator.function import evaluate
 from ...evaluator.kernel import Job, KernelFault, evaluate_kernel
-from ...evaluator.tolerance import APPROXIMATE
 from ...run.compare import Mismatch, compare
 from ...run.launch import Invocation, Runner
 from .program import Input, Program, definitions

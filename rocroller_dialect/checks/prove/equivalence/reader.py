@@ -70,9 +70,8 @@ class _Reader:
         self.images(self._body.declared)
         self._effects(TOP, TRUE, self._body.roots)
         self._program.results = self.images(results)
-        self._program.unused = self.images(
-            each for each in written if isinstance(each, nodes.Load) or each.is_convergent
-        )
+        may_fault = (expr for expr in written if isinstance(expr, nodes.Load) or expr.is_convergent)
+        self._program.unused = self.images(may_fault)
         return self._program
 
     def images(self, roots: Iterable[Expr]) -> list[Expr]:

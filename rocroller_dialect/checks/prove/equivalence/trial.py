@@ -6,12 +6,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ....core.datatypes import UI64, Type
+from ....core.operators import APPROXIMATE
 from ....core.semantics import floats
 from ....core.semantics.scalar import compute
 from ....graph.expr import Expr
 from ....graph.nodes import Access, Load, PositionalArg, Select, Store
 from ...evaluator.buffer import alignment
-from ...evaluator.tolerance import APPROXIMATE
 from .program import Input, Program
 
 LENGTHS = (64, 64, 32, 12, 64, 6, 3, 1)
