@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
+from .costs import CDNA, CDNA4, RDNA4, CostModel, Rate
 from .errors import Error, suggest
 
 LDS_OFFSETS = range(2**16)
@@ -77,19 +78,6 @@ class Feature(StrEnum):
     """`global_atomic_add_f32` flushes subnormals, whatever the mode (AMD's CDNA 2 guide, and LLVM's AMDGPU usage)."""
 
 
-class Rate(StrEnum):
-    """Instructions that take the same time on every target. `Target.cycles` says how long."""
-
-    FULL = auto()
-    CONVERT = auto()
-    MULTIPLY = auto()
-    WIDE = auto()
-    TRANSCENDENTAL = auto()
-    SCALAR_TRANSCENDENTAL = auto()
-    DOUBLE = auto()
-    DOUBLE_TRANSCENDENTAL = auto()
-
-
 class WaitStates(NamedTuple):
     """How many instructions must stand between a write and a later access."""
 
@@ -152,9 +140,7 @@ class Target:
     """The bytes that the workgroups on four SIMDs share, handed out `lds_granule` at a time."""
     lds_granule: int
     lds_banks: int
-    cycles: Mapping[Rate, int]
-    """Modelled issue cycles, where they are not 1: the latency in LLVM's model beyond a move's, plus 1."""
-    vector_load_latency: int
+    costs: CostModel
     wait_states: WaitStates
     matrix_passes: Mapping[str, int]
     """The passes of a 16x16 MFMA by the kind of its inputs; 32x32 takes twice as many."""
@@ -171,7 +157,12 @@ class Target:
     @property
     def has_fast_doubles(self) -> bool:
         """Whether `f64` arithmetic issues as fast as any other."""
-        return Rate.DOUBLE not in self.cycles
+        return self.costs.cycles(Rate.DOUBLE) == 1
+
+    @property
+    def vector_load_latency(self) -> int:
+        """In cycles."""
+        return self.costs.in_cycles(self.costs.memory_latency)
 
     @property
     def mask_words(self) -> int:
@@ -227,8 +218,7 @@ _GFX90A = Target(
     lds_pool=64 * 1024,
     lds_granule=512,
     lds_banks=32,
-    cycles={Rate.CONVERT: 4, Rate.TRANSCENDENTAL: 4, Rate.DOUBLE_TRANSCENDENTAL: 4},
-    vector_load_latency=80,
+    costs=CDNA,
     wait_states=WaitStates(
         sgpr_to_lane_select=4, sgpr_to_memory=5, vgpr_to_dpp=2, wide_store=1, dot_product=3, matrix_result=3
     ),
@@ -277,6 +267,7 @@ _GFX950 = replace(
     lds_pool=160 * 1024,
     lds_granule=1280,
     lds_banks=64,
+    costs=CDNA4,
     wait_states=_GFX942.wait_states._replace(vgpr_to_permlane=2, matrix_result=4, matrix_overlap=2),
     matrix_passes={"f32": 8, "f64": 16, "narrow": 4},
 )
@@ -319,15 +310,7 @@ _GFX1200 = Target(
     lds_pool=128 * 1024,
     lds_granule=1024,
     lds_banks=32,
-    cycles={
-        Rate.MULTIPLY: 4,
-        Rate.WIDE: 2,
-        Rate.TRANSCENDENTAL: 6,
-        Rate.SCALAR_TRANSCENDENTAL: 3,
-        Rate.DOUBLE: 34,
-        Rate.DOUBLE_TRANSCENDENTAL: 36,
-    },
-    vector_load_latency=320,
+    costs=RDNA4,
     wait_states=WaitStates(),
     matrix_passes={},
 )

@@ -49,13 +49,18 @@ def test_every_row_assembles_under_the_name_that_llvm_gives_it(target):
 
 
 @each_target
-def test_cycles_are_those_of_llvms_model(target):
+def test_cycles_are_those_of_llvms_model_but_where_others_know_better(target):
     require("llvm-mca")
     rows = [OPCODES["v_mov_b32"], *opcodes(target, Unit.VALU)]
     options = "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-instruction-tables", "-resource-pressure=false"
     table = run_tool("llvm-mca", *options, stdin="\n".join(sample(row, target) for row in rows).encode()).decode()
     latencies = list(map(int, re.findall(r"^ *\d+ +(\d+) +\d+\.\d+ .*\bv_", table, re.MULTILINE)))
     expected = {row: 1 + max(latency - latencies[0], 0) for row, latency in zip(rows, latencies, strict=True)}
+    for row in rows:
+        if row.mnemonic.startswith("v_cvt_") and target.wave_size == 64:
+            expected[row] = 1
+        elif re.match(r"v_(rcp|rsq|sqrt|exp|log)_(iflag_)?f(16|32)", row.mnemonic):
+            expected[row] = 2 if target.name == "gfx950" else 4
     assert {row: row.cycles(target) for row in rows} == expected
 
 

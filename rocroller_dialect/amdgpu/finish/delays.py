@@ -1,6 +1,7 @@
 """gfx12's `s_delay_alu`, which is only a hint."""
 
-from ...core.targets import Feature, Rate
+from ...core.costs import Rate
+from ...core.targets import Feature
 from ..isa.opcodes import OPCODES, Unit
 from ..machine import LABEL, Instruction, MachineKernel, issues
 

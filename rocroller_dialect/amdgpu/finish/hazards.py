@@ -1,6 +1,7 @@
 """The wait states that gfx9 needs between instructions."""
 
-from ...core.targets import Feature, Rate, Target
+from ...core.costs import Rate
+from ...core.targets import Feature, Target
 from ..isa.opcodes import OPCODES, Trait, Unit
 from ..machine import SGPR, Instruction, Register
 

@@ -14,7 +14,6 @@ from ...core.datatypes import (
     F32,
     F64,
     I1,
-    SI8,
     SI16,
     SI32,
     SI64,
@@ -53,12 +52,6 @@ def _direct(value: Expr, t: Type) -> Expr:
     return instruction(_mnemonic(value.type, t), t, value)
 
 
-def _cheapest(value: Expr, t: Type, target: Target) -> Expr:
-    """Between `f32` and a word. An `f64` holds both exactly, and on some targets the detour is quicker."""
-    detour = cycles(_mnemonic(value.type, F64), target) + cycles(_mnemonic(F64, t), target)
-    return _direct(_direct(value, F64) if detour < cycles(_mnemonic(value.type, t), target) else value, t)
-
-
 def _fitting(value: Expr, *types: Type) -> Expr | None:
     """An integer in the first of the types that holds all its values."""
     return next((value.convert(t) for t in types if t.min <= value.low and value.high <= t.max), None)
@@ -79,8 +72,6 @@ def _integer_to_single(value: Expr, target: Target, sticky: bool = False) -> Exp
     stays_scalar = value.level < Level.LANE and target.has(Feature.SCALAR_FLOAT)
     if not stays_scalar and (byte := _fitting(value, UI8)):
         return instruction("v_cvt_f32_ubyte0", F32, byte)
-    if target.has(Feature.SDWA) and (byte := _fitting(value, SI8)):  # Both steps are exact, and the second often free.
-        return _direct(_direct(byte.convert(SI16), F16), F32)
     word = _fitting(value, UI32, SI32)
     if word is None:
         # The leading word, with a sticky bit, has all that rounding looks at.
@@ -91,14 +82,10 @@ def _integer_to_single(value: Expr, target: Target, sticky: bool = False) -> Exp
         leading |= rest.apply("min", 1).convert(leading.type)
         return instruction("v_ldexp_f32", F32, _integer_to_single(leading, target, sticky), excess)
     bits, size = word.convert(UI32), max(-value.low, value.high)
-    if size < 2**22 and cycles(_mnemonic(word.type, F32), target) > 2:
-        # Near 2^23 the last place of an `f32` is 1, so adding to its bits adds to the number.
-        anchor = number(2.0**23 * (1.5 if value.low < 0 else 1), F32)
-        return (bits + anchor.reinterpret(UI32)).reinterpret(F32) - anchor
     if sticky and size > _EXACT_IN_F32:
         start = _EXACT_IN_F32 * word.type.is_signed
         word = select((bits + start).compare("lt", _EXACT_IN_F32 + start), bits, _sticky(bits, 8)).convert(word.type)
-    return _cheapest(word, F32, target)
+    return _direct(word, F32)
 
 
 def _from_integer(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
@@ -165,7 +152,7 @@ def _between_floats(value: Expr, t: Type, saturate: bool, target: Target) -> Exp
 
 def _to_wide_integer(value: Expr, t: Type, target: Target) -> Expr:
     """Converts the high word, and then what that leaves. Each of those conversions saturates."""
-    if value.type is F32 and cycles("v_cvt_f64_f32", target) == 1:
+    if value.type is F32 and target.has_fast_doubles:
         value = _direct(value, F64)
     real, word = value.type, integer(32, t.is_signed)
     if t.is_signed and real is F32:
@@ -206,7 +193,7 @@ def _to_integer(value: Expr, t: Type, target: Target) -> Expr:
     elif value.type is F64:
         whole = _double_to_word(value, word, target)
     else:
-        whole = _cheapest(value, word, target)
+        whole = _direct(value, word)
     return whole.apply("max", t.min).apply("min", t.max).convert(t) if t.bits < 32 else whole.convert(t)
 
 

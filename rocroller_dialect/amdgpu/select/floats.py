@@ -16,7 +16,7 @@ from ...core.targets import Feature
 from ...graph.expr import Expr
 from ...graph.nodes import Compare
 from ..isa.constants import inline_name, literal
-from ..isa.opcodes import OPCODES, Trait, available, cycles
+from ..isa.opcodes import OPCODES, Trait, available
 from ..lower.floats import MIXABLE, widened_half, without_sign
 from ..lower.instruction import NamedInstruction
 from ..lower.narrow_floats import LOW_BITS
@@ -143,19 +143,13 @@ def _convert_by_mix(s: Selector, mnemonic: str, value: Expr, old: Word | None = 
     return _mix(s, mnemonic, [_NEGATIVE_ZERO, _ZERO, _mixed(s, value)], old)
 
 
-def _to_half(s: Selector, e: NamedInstruction) -> Value:
-    if cycles(e.mnemonic, s.target) > 1:
-        return _convert_by_mix(s, "v_fma_mixlo_f16", e.args[0])
-    return _operate(s, e.mnemonic, e.args)[0]
-
-
 def _to_high_half(s: Selector, e: NamedInstruction) -> Value:
     value, low_half = e.args  # The node has only these two, where the instruction has four.
     return _convert_by_mix(s, e.mnemonic, value, s.word(low_half))
 
 
 def _from_half(s: Selector, e: NamedInstruction) -> Value:
-    if _mixed(s, e).is_high or cycles(e.mnemonic, s.target) > 1:
+    if _mixed(s, e).is_high and not s.has(Feature.SDWA):
         return _convert_by_mix(s, "v_fma_mix_f32", e)
     return _operate(s, e.mnemonic, e.args)[0]
 
@@ -185,7 +179,6 @@ def _low_bits(s: Selector, e: NamedInstruction) -> Value:
 
 
 _WITH_FORMS: dict[str, Callable[[Selector, NamedInstruction], Value]] = {
-    "v_cvt_f16_f32": _to_half,
     "v_fma_mixhi_f16": _to_high_half,
     "v_cvt_f32_f16": _from_half,
     "v_cvt_f32_bf16": _from_bf16,

@@ -11,9 +11,10 @@ either sign. rocRoller's general formulas take whatever is left.
 from collections.abc import Iterator
 from functools import cache
 
+from ...core.costs import Rate
 from ...core.datatypes import F64, SI32, UI32, UI64
 from ...core.operators import Level
-from ...core.targets import Rate, Target
+from ...core.targets import Target
 from ...graph.body import Body
 from ...graph.expr import Expr, bare, number, select, with_range_of
 from ...graph.nodes import Division
@@ -198,7 +199,7 @@ def multiply_by_reciprocals(body: Body, target: Target, clean: Rewriter) -> None
     with_quotient = {expr.args for expr in body.nodes() if expr.op == "div"}
 
     def quotient(division: Expr) -> Expr:
-        has_slow_products = Rate.MULTIPLY in target.cycles and division.level is Level.LANE
+        has_slow_products = target.costs.cycles(Rate.MULTIPLY) > 1 and division.level is Level.LANE
         methods = _methods(target.has_fast_doubles, has_slow_products)
         return with_range_of(methods.step(division, {}) or division, division)
 

@@ -19,7 +19,8 @@ from enum import Flag, StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from ....core.targets import Feature, Rate, Target
+from ....core.costs import Rate
+from ....core.targets import Feature, Target
 
 
 class File(StrEnum):
@@ -163,8 +164,29 @@ class Opcode:
         return self.mnemonic
 
     def cycles(self, target: Target) -> int:
-        """Modelled issue cycles."""
-        return self.passes(target) + 4 if self.mfma else target.cycles.get(self.rate, 1)
+        """Modelled issue cycles. As in LLVM's model, those of an MFMA last until its result can be read."""
+        return self.passes(target) + 4 if self.mfma else target.costs.cycles(self.rate)
+
+    def issue_clocks(self, target: Target) -> int:
+        """Until its wave can issue another instruction."""
+        return target.costs.clocks_per_cycle if self.mfma else self.busy_clocks(target)
+
+    def busy_clocks(self, target: Target) -> int:
+        """For how long it holds its unit. An access may need more, by the places that its lanes touch."""
+        costs = target.costs
+        if self.needs is Feature.WMMA:
+            return costs.wmma_cycles if self.operands[0].bits == 128 else costs.wmma_cycles // 2
+        return costs.clocks_per_cycle * (self.passes(target) if self.mfma else costs.cycles(self.rate))
+
+    def latency(self, target: Target) -> int:
+        """The clocks from its issue until its result is there."""
+        costs = target.costs
+        if self.has(Trait.MATRIX):
+            return self.busy_clocks(target)
+        if self.unit is Unit.VALU:
+            return costs.vector_latency + self.busy_clocks(target) - costs.clocks_per_cycle
+        accesses = {Unit.VMEM: costs.memory_latency, Unit.LDS: costs.lds_latency, Unit.SMEM: costs.scalar_load_latency}
+        return accesses.get(self.unit, costs.scalar_latency)
 
     def passes(self, target: Target) -> int:
         """An MFMA's passes through the matrix unit."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ....core.targets import Feature, Rate
+from ....core.costs import Rate
+from ....core.targets import Feature
 from .row import Opcode, Trait, Unit, rows
 
 _valu = partial(rows, Unit.VALU)
@@ -121,7 +122,7 @@ def _floats() -> Iterator[Opcode]:
 
 
 def _conversions() -> Iterator[Opcode]:
-    convert = partial(_valu, traits=_SDWA, rate=Rate.CONVERT)
+    convert = partial(_valu, traits=_SDWA)
     yield from convert("v_cvt_f32_i32 v_cvt_f32_u32", "f32 <- b32")
     yield from _valu(" ".join(f"v_cvt_f32_ubyte{byte}" for byte in range(4)), "f32 <- b32", _SDWA)
     yield from convert("v_cvt_i32_f32 v_cvt_u32_f32 v_cvt_f16_f32", "b32 <- f32")
@@ -137,9 +138,9 @@ def _conversions() -> Iterator[Opcode]:
 
     bf16 = partial(_valu, needs=Feature.BF16_CONVERTS)
     yield from bf16("v_cvt_pk_bf16_f32 v_cvt_pk_f16_f32", "b32 <- f32 f32")
-    yield from bf16("v_cvt_f32_bf16", "f32 <- z:b16", _SDWA, rate=Rate.CONVERT)
+    yield from bf16("v_cvt_f32_bf16", "f32 <- z:b16", _SDWA)
 
-    fp8 = partial(_valu, rate=Rate.CONVERT, needs=Feature.FP8_CONVERTS)
+    fp8 = partial(_valu, needs=Feature.FP8_CONVERTS)
     yield from fp8("v_cvt_f32_fp8 v_cvt_f32_bf8", "f32 <- b32", _SDWA)
     yield from fp8("v_cvt_pk_f32_fp8 v_cvt_pk_f32_bf8", "b64 <- z:b32", _SDWA)
     yield from fp8("v_cvt_pk_fp8_f32 v_cvt_pk_bf8_f32", "b32 <- f32 f32", _NARROWS)

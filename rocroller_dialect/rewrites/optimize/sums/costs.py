@@ -6,9 +6,10 @@
 
 from collections.abc import Iterable
 
+from ....core.costs import Rate
 from ....core.datatypes import UI64, Type
 from ....core.operators import Level
-from ....core.targets import Feature, Rate, Target
+from ....core.targets import LDS_OFFSETS, Feature, Target
 from ....graph.expr import Expr, bare, constant
 from .linear_nodes import is_address_of, is_allocation
 
@@ -23,7 +24,6 @@ _HIGH_WORD_SUM = 0.7
 _MOST_NODES = 200
 TRIPS = 8
 """What a loop is taken to run."""
-LDS_OFFSETS = range(1 << 16)
 
 _Step = tuple[float, Iterable[Expr]]
 """The cycles of a node with all that fuses into it, and the operands that are left to pay for."""
@@ -53,8 +53,8 @@ def _is_inline(value: Expr) -> bool:
 class Costs:
     def __init__(self, target: Target) -> None:
         self._bus, self._offsets = target.constant_bus, target.global_offsets
-        self._multiply = target.cycles.get(Rate.MULTIPLY, 1)
-        self._wide_shift = target.cycles.get(Rate.WIDE, 1)
+        self._multiply = target.costs.cycles(Rate.MULTIPLY)
+        self._wide_shift = target.costs.cycles(Rate.WIDE)
         self._has_wide_add = target.has(Feature.LSHL_ADD_U64)
         self._has_wide_scalars = target.has(Feature.SCALAR_64_BIT_ARITHMETIC)
         self._needed: set[Expr] = set()

@@ -22,8 +22,7 @@ rrexpr.kernel @modifiers workgroup_size [64, 1, 1] {
 // CHECK-LABEL: mixed:
 // CHECK-NOT: v_cvt
 // CHECK: v_fma_mix_f32 {{.*}}, neg(0) op_sel_hi:[0,1,0]
-// GFX942: v_fma_mixlo_f16 v{{[0-9]+}}, neg(0), 0, v
-// GFX1201: v_cvt_f16_f32
+// CHECK: v_cvt_f16_f32
 rrexpr.kernel @mixed workgroup_size [64, 1, 1] {
   %i = rrexpr.workitem_id x : ui32
   %as = rrexpr.command_arg "a" : !rrexpr.ptr<f16>

@@ -49,7 +49,7 @@ rrexpr.kernel @shorts workgroup_size [64, 1, 1] {
 
 // Narrowed elements are written into their places.
 // CHECK-LABEL: to_halves:
-// GFX942: v_fma_mixlo_f16
+// GFX942: v_cvt_f16_f32
 // GFX942: v_fma_mixhi_f16
 // GFX950: v_cvt_pk_f16_f32
 // CHECK-NEXT: global_store_dword
