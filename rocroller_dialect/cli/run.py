@@ -21,6 +21,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", help="a kernel, or one that rr-compile has lowered; - for the standard input")
     add("--target", help="the GPU, such as gfx942; a lowered kernel knows its own")
+    add("--gpu", action="store_true", help="run and time it on the real GPU, which gives the target")
     add("--kernel", metavar="NAME", help="which kernel, if the file has several")
     add("--workgroups", metavar="X[,Y[,Z]]", help="the grid, if not the kernel's own")
     add("--arg", action="append", default=[], metavar="NAME=VALUE", help="a command argument")

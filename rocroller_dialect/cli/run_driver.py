@@ -12,6 +12,8 @@ from ..checks.evaluator.kernel import KernelFault
 from ..checks.evaluator.walker import MOST_TRIPS
 from ..checks.run.buffers import as_array, as_bytes, portable
 from ..checks.run.compare import expect
+from ..checks.run.device_memory import TIMED_LAUNCHES
+from ..checks.run.gpu import GpuRunner
 from ..checks.run.launch import Invocation, Run, Runner
 from ..checks.run.launches import arguments, counts, launch_lines, load_array, pairs
 from ..checks.run.trace import find_values, item_number, trace
@@ -28,7 +30,8 @@ def run_file(options: Namespace) -> None:
         raise Error("--seed must be at least 0")
     text, file = read_text(options.file), STANDARD_INPUT if options.file == "-" else options.file
     max_trips = MOST_TRIPS if options.max_trips is None else options.max_trips
-    runner = Runner(parse(text, file), options.target, options.kernel, options.hoist, max_trips)
+    kind = GpuRunner if options.gpu else Runner
+    runner = kind(parse(text, file), options.target, options.kernel, options.hoist, max_trips, progress=True)
     types = {name: argument.type for name, argument in runner.arguments.items()}
     lines = [] if options.arg or options.workgroups else list(launch_lines(text, file))
     if not lines:
@@ -90,10 +93,15 @@ def _trace(runner: Runner, launch: Invocation, values: list[SSAValue], options: 
 
 
 def _summary(runner: Runner, result: Run, expected: list[str]) -> str:
-    launch = f"@{runner.kernel.name} on {runner.target}, workgroups {list(result.workgroups)}"
+    place, machine, verb = str(runner.target), "simulator", "simulated"
+    if isinstance(runner, GpuRunner):
+        place, machine, verb = f"{runner.device.name} ({runner.target})", "GPU", "run"
+    launch = f"@{runner.kernel.name} on {place}, workgroups {list(result.workgroups)}"
     findings = [
-        "simulated, with no source to compare" if runner.is_lowered else "the simulator agrees with the evaluator",
+        f"{verb}, with no source to compare" if runner.is_lowered else f"the {machine} agrees with the evaluator",
         *([f"{result.unchecked} elements are {_UNCHECKED}"] if result.unchecked else []),
         *(f"'{name}' is as expected" for name in expected),
     ]
+    if result.seconds is not None:
+        findings.append(f"{result.seconds * 1e6:.1f} us, the median of {TIMED_LAUNCHES} launches")
     return f"{launch}: {'; '.join(findings)}"

@@ -57,14 +57,15 @@ class CompiledKernel:
     def launch(self, args: Arguments, grid: int | Sequence[int] | None = None, stream: Any = None) -> None:
         """Queues the kernel on a HIP stream of the current device. This has not yet been run on a GPU.
 
-        `grid` counts workgroups, and defaults to `self.grid(args)`.
+        `grid` counts workgroups, and defaults to `self.grid(args)`. The stream defaults to PyTorch's current one if
+        an argument is its tensor, and otherwise to the null stream.
         """
-        from .host import hip
+        from .host.launching import launch
 
         if self._code is None:
             raise Error(f"@{self.name} is not part of a code object, so it cannot be launched")
         counts = self.grid(args) if grid is None else given_grid(self._kernel, grid)
-        hip.launch(self._kernel, self._code.object, self.pack(args), counts, stream)
+        launch(self._kernel, self._code.object, args, self.pack(args), counts, stream)
 
     @cached_property
     def _pack(self) -> Callable[[Arguments], bytes]:
@@ -101,9 +102,11 @@ class Compiled:
         kernels: Iterable[Launch],
         places: Mapping[int, Place],
         source: str | ModuleOp | None = None,
+        lowered: str | ModuleOp | None = None,
     ) -> None:
         self.source = source
         """The text that was compiled, or a copy of the module. A module that was loaded as instructions has none."""
+        self._lowered = lowered
         self.assembly = assembly
         self.target = target
         self.places = places
@@ -125,7 +128,14 @@ class Compiled:
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickling a module would recurse once for each operation."""
-        return vars(self) | {"source": self.source and str(self.source)}
+        return vars(self) | {name: vars(self)[name] and str(vars(self)[name]) for name in ("source", "_lowered")}
 
     def __repr__(self) -> str:
         return f"<compiled for {self.target}: {', '.join(self.kernels)}>"
+
+
+def made_from(compiled: Compiled) -> str | ModuleOp:
+    """Its source, or else the instructions that it was loaded from."""
+    origin = compiled.source or compiled._lowered
+    assert origin is not None
+    return origin

@@ -19,7 +19,9 @@ def load(source: str | ModuleOp) -> Compiled:
     module = as_module(source)
     finished = finished_kernels(module)
     listing = print_module(finished)
-    return Compiled(listing.text, finished[0].target.name, [lift_launch(op) for op in kernels(module)], listing.places)
+    launches = [lift_launch(op) for op in kernels(module)]
+    kept = source if isinstance(source, str) else source.clone()
+    return Compiled(listing.text, finished[0].target.name, launches, listing.places, lowered=kept)
 
 
 class CHeaderTarget(Target):

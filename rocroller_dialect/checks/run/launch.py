@@ -13,7 +13,7 @@ from ...amdgpu.dialect.ops import target_of
 from ...amdgpu.passes import module_assembly
 from ...core.errors import Error, suggest
 from ...core.targets import TARGETS, Target, find_target
-from ...driver.compiled import Compiled
+from ...driver.compiled import Compiled, made_from
 from ...driver.host.packer import Grid, given_grid, make_grid
 from ...driver.host.signature import Argument, check_names
 from ...graph.lift import kernels, lift_kernel
@@ -29,6 +29,8 @@ from ..evaluator.walker import MOST_TRIPS, checked_trips
 from ..simulator import Fault, Memory, Program, read_assembly, simulate
 from .buffers import as_array, as_bytes, check_size
 from .compare import compare
+from .device_memory import DeviceMemory
+from .progress import showing_progress
 
 _LEAST_ALIGNMENT = 16
 
@@ -41,24 +43,31 @@ class Run:
     """For each pointer, a new array of its element type, in the shape of the array that was given."""
     workgroups: Grid
     instructions: int
-    """How many the simulator executed, in all waves."""
+    """How many the simulator executed, in all waves; 0 on a GPU."""
     unchecked: int
     """How many elements may be anything: they depend too much on an approximate value, or on the order of atomics."""
+    seconds: float | None = None
+    """On a GPU, the median time of the launch."""
 
 
 class Invocation(NamedTuple):
-    """Checked arguments. `buffers` are those in the simulator's `memory`, and a pointer's value is an address there."""
+    """Checked arguments. `buffers` are those in `memory`, and a pointer's value is an address there."""
 
     workgroups: Grid
     values: dict[str, int]
     given: dict[str, Any]
     buffers: dict[str, Buffer]
-    memory: Memory
+    memory: Memory | DeviceMemory
     origin: Grid = (0, 0, 0)
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        """The arguments as `pack` takes them."""
+        return self.given | {name: buffer.address for name, buffer in self.buffers.items()}
 
 
 def run(
-    source: str | ModuleOp,
+    source: str | ModuleOp | Compiled,
     args: Mapping[str, Any],
     *,
     target: str | None = None,
@@ -66,13 +75,18 @@ def run(
     workgroups: int | Sequence[int] | None = None,
     hoist: bool = True,
     max_trips: int = MOST_TRIPS,
+    gpu: bool = False,
 ) -> Run:
     """Compiles a kernel, simulates one launch, and raises an `Error` if the evaluator's buffers differ.
 
     A pointer takes an array, which is left as it was, or `"zeros:N"`, `"random:N"`, `"below:LIMIT:N"` or
     `"same:NAME"`. `workgroups` defaults to the kernel's own grid. A loop of more than `max_trips` trips is a fault.
+    A `Compiled` is run as it is, and needs no `target`. With `gpu=True` HIP's current device replaces the simulator,
+    and gives the target.
     """
-    runner = Runner(source, target, kernel, hoist, max_trips)
+    from .gpu import GpuRunner
+
+    runner = (GpuRunner if gpu else Runner)(source, target, kernel, hoist, max_trips)
     return runner.run(runner.prepare(args, workgroups))
 
 
@@ -81,17 +95,20 @@ class Runner:
 
     def __init__(
         self,
-        source: str | ModuleOp,
+        source: str | ModuleOp | Compiled,
         target: str | None,
         kernel: str | None = None,
         hoist: bool = True,
         max_trips: int = MOST_TRIPS,
+        progress: bool = False,
     ) -> None:
-        self.max_trips = checked_trips(max_trips)
-        self.op = _only_kernel(as_module(source), kernel)
+        self.max_trips, self._shows_progress = checked_trips(max_trips), progress
+        self.op = _only_kernel(as_module(made_from(source) if isinstance(source, Compiled) else source), kernel)
         lowered_for = target_of(self.op)
         self.is_lowered = lowered_for is not None
         """Whether the kernel is instructions already, so that there is nothing to evaluate."""
+        if isinstance(source, Compiled):
+            self.compiled, lowered_for = source, find_target(source.target)
         self.target, self.hoist = _agreed_target(target, lowered_for), hoist
         if any(isinstance(op, DataflowTagOp) for op in self.op.walk()):
             module = ModuleOp([self.op.clone()])
@@ -117,6 +134,9 @@ class Runner:
     def program(self) -> Program:
         return read_assembly(self.compiled.assembly)
 
+    def new_memory(self) -> Memory | DeviceMemory:
+        return Memory()
+
     def prepare(
         self,
         args: Mapping[str, Any],
@@ -129,7 +149,7 @@ class Runner:
         `origin` is the id of the first workgroup, so that a few workgroups can stand for the far corner of a grid.
         """
         given = check_names(self.kernel.name, list(self.arguments.values()), args)
-        memory = Memory()
+        memory = self.new_memory()
         buffers = self._allocate(given, memory, seed)
         numbers = given | {name: buffer.address for name, buffer in buffers.items()}
         values = {name: argument.value(numbers[name]) for name, argument in self.arguments.items()}
@@ -144,16 +164,20 @@ class Runner:
     def evaluate(self, launch: Invocation, watch: Watcher | None = None) -> dict[str, Buffer]:
         """The evaluator's buffers after the launch, which is left as it was."""
         copies = {buffer: buffer.copy() for buffer in dict.fromkeys(launch.buffers.values())}
-        job = Job(self.op, launch.workgroups, launch.values, self.target, launch.origin, self.max_trips)
-        evaluate_kernel(job, list(copies.values()), watch)
+        with showing_progress("evaluating", launch.workgroups, self._shows_progress) as progress:
+            job = Job(self.op, launch.workgroups, launch.values, self.target, launch.origin, self.max_trips, progress)
+            evaluate_kernel(job, list(copies.values()), watch)
         return {name: copies[buffer] for name, buffer in launch.buffers.items()}
+
+    def expected(self, launch: Invocation) -> dict[str, Buffer]:
+        """What the launch must leave; nothing is known of a kernel that is instructions already."""
+        return {} if self.is_lowered else self.evaluate(launch)
 
     def run(self, launch: Invocation) -> Run:
         """This uses the launch up: the simulator writes to its buffers."""
         name = self.kernel.name
-        addresses = {argument: buffer.address for argument, buffer in launch.buffers.items()}
-        kernarg = self.compiled.kernels[name].pack(launch.given | addresses)
-        expected = {} if self.is_lowered else self.evaluate(launch)
+        kernarg, expected = self.compiled.kernels[name].pack(launch.numbers), self.expected(launch)
+        assert isinstance(launch.memory, Memory)
         try:
             done = simulate(
                 self.program,
@@ -180,7 +204,7 @@ class Runner:
             arrays[name] = array.reshape(given.shape) if keeps_shape else array
         return arrays
 
-    def _allocate(self, given: Mapping[str, Any], memory: Memory, seed: int) -> dict[str, Buffer]:
+    def _allocate(self, given: Mapping[str, Any], memory: Memory | DeviceMemory, seed: int) -> dict[str, Buffer]:
         pointers = {name: argument for name, argument in self.arguments.items() if argument.type.is_pointer}
         sharers: dict[str, list[Argument]] = {}
         for name, argument in pointers.items():

@@ -20,13 +20,23 @@ def device_array(given: Any) -> DeviceArray | None:
     return None if interface is None else _interface(interface, getattr(given, "dtype", None))
 
 
+def device_number(given: Any) -> int | None:
+    """Which GPU holds an array, if it says: PyTorch's devices have an `index`, and CuPy's an `id`."""
+    device = getattr(given, "device", None)
+    number = getattr(device, "index", getattr(device, "id", None))
+    return number if isinstance(number, int) and getattr(device, "type", None) != "cpu" else None
+
+
 def _tensor(tensor: Any) -> DeviceArray:
     device = getattr(tensor, "device", None)
     # PyTorch calls ROCm's devices `cuda`.
     is_elsewhere = getattr(device, "type", device) in ("cpu", "meta") or not getattr(tensor, "is_cuda", True)
     is_on_gpu = not is_elsewhere or (hasattr(tensor, "is_pinned") and tensor.is_pinned())
-    is_contiguous = not hasattr(tensor, "is_contiguous") or tensor.is_contiguous()
-    return DeviceArray(tensor.data_ptr(), getattr(tensor, "dtype", None), is_on_gpu, is_contiguous)
+    is_dense = str(getattr(tensor, "layout", "strided")).endswith("strided")
+    is_contiguous = is_dense and (not hasattr(tensor, "is_contiguous") or tensor.is_contiguous())
+    # A sparse tensor has no address, and raises when it is asked for one.
+    address = tensor.data_ptr() if is_on_gpu and is_contiguous else None
+    return DeviceArray(address, getattr(tensor, "dtype", None), is_on_gpu, is_contiguous)
 
 
 def _interface(interface: Mapping[str, Any], own_element: Any) -> DeviceArray:
