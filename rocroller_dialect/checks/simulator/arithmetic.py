@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .wave import Array
 
@@ -63,8 +64,8 @@ def classify(values: Array) -> Array:
     return np.where(np.isnan(values), ~_is_signalling(values), np.where(np.signbit(values), 5 - rank, 6 + rank))
 
 
-def fma(a: Array, b: Array, c: Array, exponents: Array | int = 0) -> Array:
-    """`(a * b + c) * 2**exponents`, rounded once."""
+def fma(a: Array, b: Array, c: Array, exponents: Array | int = 0, dtype: DTypeLike | None = None) -> Array:
+    """`(a * b + c) * 2**exponents`, rounded once: to the operands' type, or to a narrower `dtype`."""
     if a.dtype == np.float64:
         columns = (column.tolist() for column in np.broadcast_arrays(a, b, c, exponents))
         return np.array(list(map(_fma_f64, *columns)))
@@ -75,7 +76,7 @@ def fma(a: Array, b: Array, c: Array, exponents: Array | int = 0) -> Array:
     error = (product - (total - addend_share)) + (addend - addend_share)
     to_odd = np.isfinite(total) & (error != 0) & (bits_of(total) & 1 == 0)
     total = np.where(to_odd, np.nextafter(total, np.copysign(np.inf, error)), total)
-    return np.asarray(np.ldexp(total, exponents), a.dtype)
+    return np.asarray(np.ldexp(total, exponents), dtype or a.dtype)
 
 
 def _fma_f64(a: float, b: float, c: float, exponent: int) -> float:

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.errors import Error
+from .counters import Traffic
+from .expressions import parse_integer
 from .program import Target
 from .registers import NULL, VCC, VGPR, span
-from .syntax import Operand, Statement, parse_integer
+from .syntax import Operand, Statement
 from .wave import Array, Wave, lanes_to_mask, mask_to_lanes
 
 Execute = Callable[[Wave], bool | None]
-"""Runs an instruction. True means that the next one in the text does not follow."""
+"""Runs an instruction. True takes the branch to its label or, where it has none, stops the wave for now."""
 Reader = Callable[[Wave], Array]
 Writer = Callable[[Wave, Array], None]
 
@@ -66,6 +68,15 @@ class Instruction:
     """The result is shifted into a part of its register."""
     passes: int = 0
     """How long an MFMA takes."""
+    formats: tuple[str, ...] = ()
+    """Those of an MFMA's factors."""
+    narrows: bool = False
+    """It converts to fp8, bf8 or fp4."""
+    stored: int = 0
+    """The registers whose contents go to memory."""
+    traffic: Traffic | None = None
+    flaw: str | None = None
+    """Why the hardware cannot be trusted with this form."""
 
 
 class Decoder:
@@ -85,7 +96,10 @@ class Decoder:
     def expect(self, count: int) -> list[Operand]:
         """The operands, of which there must be `count`."""
         if len(self.operands) != count:
-            raise Error(f"{self.statement.mnemonic} takes {count} operands, not {len(self.operands)}")
+            written = len(self.statement.operands)
+            raise Error(
+                f"{self.statement.mnemonic} takes {count + written - len(self.operands)} operands, not {written}"
+            )
         return self.operands
 
     def modifier(self, name: str) -> str | None:
@@ -163,6 +177,12 @@ class Decoder:
         """Reads `count` vector registers as a row of uint32 for each lane."""
         first = self.read(operand, count, vector=True)
         return lambda wave: wave.vectors[first : first + count].T.copy()
+
+    def data_reader(self, operand: Operand, count: int) -> Reader:
+        """Reads `count` vector registers that go to memory, as a row of bytes for each lane."""
+        self.instruction.stored |= span(operand.first, operand.length)
+        read = self.rows_reader(operand, count)
+        return lambda wave: read(wave).view(np.uint8)
 
     def rows_writer(self, operand: Operand, count: int) -> Writer:
         """Writes each active lane's value or row, of any type, to the `count` registers that it fills."""

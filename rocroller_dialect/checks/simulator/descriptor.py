@@ -1,5 +1,7 @@
 """What a kernel's descriptor means: the registers that it owns, and what they hold at the start."""
 
+import math
+
 import numpy as np
 
 from ...core.errors import Error
@@ -8,7 +10,13 @@ from .program import Kernel, Program
 from .registers import AGPR, END, TTMP, VCC, VGPR, span
 from .wave import JUNK_HALF, Wave
 
-_DEFAULTS = {"system_sgpr_workgroup_id_x": 1, "float_denorm_mode_16_64": 3, "ieee_mode": 1, "dx10_clamp": 1}
+_DEFAULTS = {
+    "system_sgpr_workgroup_id_x": 1,
+    "float_denorm_mode_16_64": 3,
+    "ieee_mode": 1,
+    "dx10_clamp": 1,
+    "workgroup_processor_mode": 1,
+}
 _FIXED_MODES = (
     "float_round_mode_32",
     "float_round_mode_16_64",
@@ -29,6 +37,8 @@ _USER_SGPRS = {
 }
 """In order, with their lengths. All but the kernarg pointer are left as junk."""
 _MOST_USER_SGPRS = 16
+_SIMDS = 4
+"""Among which a workgroup's waves are dealt."""
 
 
 class Descriptor:
@@ -40,6 +50,11 @@ class Descriptor:
         self._check_modes()
         self.flushes_f32 = self._field("float_denorm_mode_32") == 0
         self.kernarg_size = self._field("kernarg_size")
+        self.spans_two_caches = self._is_gfx12 and bool(self._field("workgroup_processor_mode"))
+        self.lds_size = self._field("group_segment_fixed_size")
+        most_lds = (160 if program.target.name == "gfx950" else 64) * 1024
+        if self.lds_size > most_lds:
+            raise Fault(f"the descriptor asks for {self.lds_size} bytes of LDS, but there are {most_lds}", kernel.place)
 
         self._pointer_register: int | None = None
         self._preload_register = 0
@@ -76,6 +91,14 @@ class Descriptor:
             if self._kernel.fields.get(name, values[0]) not in values:
                 raise Fault(f"the simulator does not support .amdhsa_{name} {self._field(name)}", self._kernel.place)
 
+    def check_fit(self, waves: int) -> None:
+        """All waves of a workgroup must have their registers at once."""
+        granule, available = (24, 1536) if self._is_gfx12 else (8, 512)
+        simds = _SIMDS // 2 if self._is_gfx12 and not self.spans_two_caches else _SIMDS
+        asked = self._field("next_free_vgpr")
+        if math.ceil(waves / simds) * math.ceil(asked / granule) * granule > available:
+            raise Fault(f"a workgroup of {waves} waves cannot have {asked} VGPRs in each", self._kernel.place)
+
     def set_arguments(self, wave: Wave, kernarg_address: int, preload: bool) -> None:
         """Sets the kernarg pointer, and with `preload` the arguments that the descriptor asks for."""
         if self._pointer_register is not None:
@@ -85,7 +108,7 @@ class Descriptor:
             data = wave.memory.load_scalar(start, 4 * self.preload_length)
             wave.write_scalar(self._preload_register, self.preload_length, int.from_bytes(data, "little"))
 
-    def set_ids(self, wave: Wave, workgroup: Triple, workitems: range, size: Triple) -> None:
+    def set_ids(self, wave: Wave, workgroup: Triple, size: Triple) -> None:
         """Sets the ids of the workgroup and of the wave's work-items, which are numbered x fastest."""
         if self._is_gfx12:
             x, y, z = (workgroup[axis] if axis in self._id_axes else JUNK_HALF for axis in range(3))
@@ -94,6 +117,7 @@ class Descriptor:
         else:
             for register, axis in enumerate(self._id_axes, self._first_id_register):
                 wave.write_scalar(register, 1, workgroup[axis])
+        workitems = wave.workitems
         ids = np.unravel_index(np.arange(workitems.start, workitems.stop), size, order="F")
         enabled = ids[: self._field("system_vgpr_workitem_id") + 1]
         wave.vectors[0, : len(workitems)] = sum(values << 10 * axis for axis, values in enumerate(enabled))

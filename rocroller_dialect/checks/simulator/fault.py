@@ -19,6 +19,10 @@ class Fault(Error):
     """The name of the buffer nearest to `address`."""
     offset: int | None = None
     """`address`, in bytes from the start of `buffer`."""
+    other_place: Place | None = None
+    """The other access of a race."""
+    other_instruction: int | None = None
+    """The index of that access in the program's code."""
 
     @property
     def line(self) -> int | None:

@@ -87,6 +87,8 @@ def unpack(rows: Array, name: str, target: Target) -> Array:
     if name in ("f32", "f64"):
         return rows.view(f"f{width_of(name) // 8}").astype(np.float64)
     width = width_of(name)
+    if width % 8 == 0:
+        return np.asarray(format_named(name, target).values[rows.view(f"u{width // 8}")])
     bits = np.unpackbits(rows.view(np.uint8), axis=1, bitorder="little").reshape(len(rows), -1, width)
     return np.asarray(format_named(name, target).values[bits @ (1 << np.arange(width))])
 

@@ -1,15 +1,15 @@
-"""Runs a kernel over a grid, a wave at a time."""
+"""Runs a kernel over a grid: a workgroup at a time, and each of its waves in turn to its next barrier."""
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.errors import Error
-from .checks import counters, gfx9, gfx12
+from .checks import gfx9, gfx12
 from .decoder import Instruction
 from .descriptor import Descriptor
 from .fault import Fault, Triple
@@ -18,9 +18,10 @@ from .memory import Memory
 from .program import Program
 from .registers import lowest_name
 from .wave import Wave
+from .workgroup import Workgroup
 
 MOST_REPEATED_STEPS = 200_000
-"""How many more instructions a wave may execute than the program holds."""
+"""How many more instructions a wave may execute than the program holds, unless the caller allows more."""
 MOST_STEPS = 100_000_000
 """How many instructions a launch may execute, if every wave is as long as its longest so far."""
 _STEPS_TO_START_A_WAVE = 20
@@ -55,17 +56,21 @@ def simulate(
     check_hazards: bool = True,
     preload: bool = True,
     origin: Triple = (0, 0, 0),
+    most_repeated_steps: int = MOST_REPEATED_STEPS,
+    progress: Callable[[int], None] | None = None,
 ) -> Statistics:
     """Runs a kernel on `memory`, or raises a `Fault`.
 
     `workgroup_size` defaults to the metadata's. `preload=False` acts as firmware that ignores a
     descriptor's request to preload arguments. `origin` is the id of the first workgroup.
+    `progress` is told often how many workgroups are done.
     """
     grid = _triple("workgroups", workgroups)
     size = _triple("workgroup_size", workgroup_size or program.workgroup_size(kernel_name))
     if not 1 <= math.prod(size) <= _MOST_WORKITEMS:
         raise Error(f"a workgroup holds 1 to {_MOST_WORKITEMS} work-items, not {math.prod(size)}")
     launch = _Launch(program, kernel_name, bytes(kernarg), memory, check_hazards, preload)
+    launch.most_repeated_steps, launch.progress = most_repeated_steps, progress
     with np.errstate(all="ignore"):
         return launch.run(grid, size, origin)
 
@@ -78,6 +83,9 @@ def _triple(name: str, counts: Sequence[int]) -> Triple:
 
 
 class _Launch:
+    most_repeated_steps: int
+    progress: Callable[[int], None] | None
+
     def __init__(
         self, program: Program, name: str, kernarg: bytes, memory: Memory, check_hazards: bool, preload: bool
     ) -> None:
@@ -93,6 +101,7 @@ class _Launch:
         self.preload = preload and self.descriptor.preload_length > 0
         self.entry = self._entry()
         self.decoded: dict[int, Instruction] = {}
+        self.steps: dict[int, Step] = {}
 
     def _entry(self) -> int:
         """Firmware that preloads arguments skips the first 256 bytes, which load them otherwise."""
@@ -111,66 +120,85 @@ class _Launch:
         statistics = Statistics(wave_count)
         checked: set[tuple[int, ...]] = set()
         self._check_length(wave_count, 0)
+        self.descriptor.check_fit(len(waves))
         ids = [range(first, first + count) for first, count in zip(origin, grid)]
-        for z, y, x in itertools.product(*reversed(ids)) if wave_count else ():
-            for members in waves:
-                path = self._run_wave((x, y, z), members, size)
+        for done, (z, y, x) in enumerate(itertools.product(*reversed(ids)) if wave_count else ()):
+            for path in self._run_workgroup((x, y, z), waves, size, done):
                 statistics.instructions += len(path)
-                # Waits and hazards depend on nothing but the path, which most waves share.
+                # Hazards depend on nothing but the path, which most waves share.
                 if path not in checked:
                     checked.add(path)
                     self._check_path(path, (x, y, z))
                     self._check_length(wave_count, len(path))
-                    statistics.paths.append([self._step(index) for index in path])
+                    statistics.paths.append([self.steps[index] for index in path])
         return statistics
-
-    def _step(self, index: int) -> Step:
-        text, place = self.program.code[index]
-        return Step(place.line, text, dict(self.decoded[index].awaits))
 
     def _check_length(self, wave_count: int, steps: int) -> None:
         if wave_count * (steps + _STEPS_TO_START_A_WAVE) > MOST_STEPS:
             raise Fault(f"{wave_count} waves would pass the simulator's limit of {MOST_STEPS} steps a launch")
 
-    def _run_wave(self, workgroup: Triple, members: range, size: Triple) -> tuple[int, ...]:
-        wave = Wave(self.program.target.lanes, len(members), self.memory)
-        path: list[int] = []
-        try:
-            self.descriptor.set_arguments(wave, self.kernarg_address, self.preload)
-            self.descriptor.set_ids(wave, workgroup, members, size)
-            self._execute(wave, path)
-        except Error as error:
-            fault = error if isinstance(error, Fault) else Fault(error.message)
-            fault.workgroup = workgroup
-            if fault.lane is not None:
-                x, y, z = map(int, np.unravel_index(members[fault.lane % len(members)], size, order="F"))
-                fault.workitem = x, y, z
-            raise fault.at(self.program.code[path[-1]].place if path else self.kernel.place) from None
-        return tuple(path)
+    def _run_workgroup(self, ids: Triple, members: list[range], size: Triple, done: int) -> list[tuple[int, ...]]:
+        """Gives the path of each wave."""
+        descriptor = self.descriptor
+        group = Workgroup(self.memory, descriptor.lds_size, descriptor.spans_two_caches, self.check_hazards)
+        waves = running = [Wave(self.program.target.lanes, workitems, group, self.entry) for workitems in members]
+        while running:
+            for wave in running:
+                if self.progress:
+                    self.progress(done)
+                try:
+                    if not wave.path:
+                        descriptor.set_arguments(wave, self.kernarg_address, self.preload)
+                        descriptor.set_ids(wave, ids, size)
+                    self._execute(wave)
+                except Error as error:
+                    raise self._explain(error, wave, ids, size) from None
+            group.pass_barrier()
+            running = [wave for wave in running if not wave.has_ended]
+        return [tuple(wave.path) for wave in waves]
 
-    def _execute(self, wave: Wave, path: list[int]) -> None:
-        """Runs to `s_endpgm`, adding the index of each instruction to `path` before it runs."""
-        index, decoded, end = self.entry, self.decoded, len(self.program.code)
-        for _ in range(end + MOST_REPEATED_STEPS):
-            if index == end:
+    def _explain(self, error: Error, wave: Wave, workgroup: Triple, size: Triple) -> Fault:
+        fault, code = error if isinstance(error, Fault) else Fault(error.message), self.program.code
+        fault.workgroup = workgroup
+        if fault.lane is not None:
+            number = wave.workitems[fault.lane % len(wave.workitems)]
+            x, y, z = map(int, np.unravel_index(number, size, order="F"))
+            fault.workitem = x, y, z
+        if fault.other_instruction is not None:
+            fault.other_place = code[fault.other_instruction].place
+            fault.message += f" (the other access is at line {fault.other_place.line})"
+        return fault.at(code[wave.path[-1]].place if wave.path else self.kernel.place)
+
+    def _execute(self, wave: Wave) -> None:
+        """Runs to `s_endpgm`, or to a wait at a barrier."""
+        decoded, path, counters, end = self.decoded, wave.path, wave.counters, len(self.program.code)
+        for _ in range(end + self.most_repeated_steps - len(path)):
+            index = wave.next
+            if index >= end:
                 raise Fault("the wave runs past the end of the code")
             path.append(index)
+            wave.next = index + 1
             instruction = decoded.get(index) or self._decode(index)
-            if not instruction.execute(wave):
-                index += 1
-            elif instruction.label is None:
-                return
-            else:
-                index = self.program.labels[instruction.label]
-        raise Fault(f"the wave passes the simulator's limit of {MOST_REPEATED_STEPS} repeated steps")
+            if counters.pending and counters.pending & (instruction.reads | instruction.writes):
+                counters.check(instruction.reads, instruction.writes, instruction.traffic)
+            if instruction.execute(wave):
+                if instruction.label is None:
+                    return
+                wave.next = self.program.labels[instruction.label]
+            elif instruction.traffic:
+                counters.issue(instruction.traffic, instruction.writes)
+        raise Fault(f"the wave passes the simulator's limit of {self.most_repeated_steps} repeated steps")
 
     def _decode(self, index: int) -> Instruction:
-        instruction = decode(self.program.code[index].text, self.program.target, self.descriptor.flushes_f32)
+        text, place = self.program.code[index]
+        instruction = decode(text, self.program.target, self.descriptor.flushes_f32)
         if outside := (instruction.reads | instruction.writes) & self.descriptor.unallocated:
             raise Fault(f"{lowest_name(outside)} is beyond the registers that the descriptor allocates")
         if instruction.label is not None and instruction.label not in self.program.labels:
             raise Fault(f"there is no label '{instruction.label}'")
-        self.decoded[index] = instruction
+        if instruction.flaw and self.check_hazards:
+            raise Fault(f"hazard: {instruction.flaw}")
+        self.decoded[index], self.steps[index] = instruction, Step(place.line, text, dict(instruction.awaits))
         return instruction
 
     def _check_path(self, path: tuple[int, ...], workgroup: Triple) -> None:
@@ -181,7 +209,6 @@ class _Launch:
 
     def _violations(self, path: list[Instruction]) -> Iterator[tuple[int, str]]:
         target = self.program.target
-        yield from counters.unawaited_loads(path, target)
         if not self.check_hazards:
             return
         if target.is_gfx12:

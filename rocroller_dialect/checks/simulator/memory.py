@@ -24,7 +24,7 @@ class _Buffer:
     start: int
     data: Array
     stored: Array | None = None
-    """The bytes that this launch has written, once there are any."""
+    """The stamp of the last store of this launch to each byte, or 0; None until there is any."""
 
 
 class Memory:
@@ -34,6 +34,7 @@ class Memory:
         self._buffers: dict[int, _Buffer] = {}
         self._last_slot = _KERNARG_SLOT
         self._size = 0
+        self.last_stamp = 0
 
     def add(self, name: str, array: Array, alignment: int = 16) -> int:
         """Maps `array`, which kernels then update in place, and gives its address.
@@ -56,6 +57,7 @@ class Memory:
         """Maps the kernarg segment and gives its address. Loads may run on to a multiple of 16 bytes."""
         for buffer in self._buffers.values():
             buffer.stored = None
+        self.last_stamp = 0
         data = np.frombuffer(kernarg + b"\xa5" * (-len(kernarg) % 16), np.uint8)
         start = (_KERNARG_SLOT << _SPACING) + 16
         self._buffers[_KERNARG_SLOT] = _Buffer("kernarg", start, data)
@@ -76,15 +78,24 @@ class Memory:
             rows[lanes] = buffer.data[indices]
         return rows
 
-    def store(self, addresses: Array, active: Array, rows: Array) -> None:
-        """Writes each active lane's row of bytes."""
-        for buffer, lanes, indices in self._locate(addresses, active, rows.shape[1], "store"):
+    def claim(
+        self, addresses: Array, active: Array, size: int, stamp: int, access: str
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Stamps bytes that are about to be written. Gives each buffer's data, its lanes, and their bytes' indices."""
+        for buffer, lanes, indices in self._locate(addresses, active, size, access):
             if not buffer.data.flags.writeable:
                 raise _fault("a store to read-only memory", int(addresses[lanes[0]]), buffer, int(lanes[0]))
             if buffer.stored is None:
-                buffer.stored = np.zeros(buffer.data.size, bool)
-            buffer.data[indices] = rows[lanes]
-            buffer.stored[indices] = True
+                buffer.stored = np.zeros(buffer.data.size, np.uint32)
+            buffer.stored[indices] = stamp
+            yield buffer.data, lanes, indices
+
+    def stamps(self, addresses: Array, active: Array, size: int) -> Iterator[int]:
+        """Those of the stores that last wrote these bytes. An address that is in no buffer has none."""
+        for slot, buffer in self._buffers.items():
+            if buffer.stored is not None and (reach := active & ((addresses + _HALF_WAY) >> _SPACING == slot)).any():
+                indices = (addresses[reach] - np.uint64(buffer.start))[:, None] + np.arange(size, dtype=np.uint64)
+                yield from filter(None, np.unique(buffer.stored[indices[indices < buffer.data.size]]).tolist())
 
     def _locate(
         self, addresses: Array, active: Array, size: int, access: str
@@ -94,7 +105,7 @@ class Memory:
         while lanes.size:
             buffer = self._check(int(addresses[lanes[0]]), size, access, int(lanes[0]))
             offsets = addresses[lanes] - np.uint64(buffer.start)
-            inside = (offsets <= buffer.data.size - size) & (offsets % _alignment(size) == 0)
+            inside = (offsets <= buffer.data.size - size) & (offsets % _alignment(size, access) == 0)
             yield buffer, lanes[inside], offsets[inside].view(np.int64)[:, None] + np.arange(size)
             lanes = lanes[~inside]
 
@@ -102,13 +113,13 @@ class Memory:
         buffer = self._buffers.get((address + _HALF_WAY) >> _SPACING)
         if buffer is None or not 0 <= address - buffer.start <= buffer.data.size - size:
             raise _fault(f"a {size}-byte {access} is out of bounds", address, buffer, lane)
-        if (address - buffer.start) % _alignment(size):
+        if (address - buffer.start) % _alignment(size, access):
             raise _fault(f"a {size}-byte {access} is misaligned", address, buffer, lane)
         return buffer
 
 
-def _alignment(size: int) -> int:
-    return min(size, 4)
+def _alignment(size: int, access: str) -> int:
+    return size if access == "atomic" else min(size, 4)
 
 
 def _fault(what: str, address: int, buffer: _Buffer | None, lane: int | None) -> Fault:

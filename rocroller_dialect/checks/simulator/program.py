@@ -1,23 +1,40 @@
 """Reads the text of a code object: its target, instructions, labels, descriptors and metadata."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from ...core.errors import Error, Place, suggest
-from .syntax import parse_instruction, parse_integer
+from .expressions import parse_integer
+from .source import METADATA, Expander, Line, blaming, split_lines, substitute
+from .syntax import parse_instruction
 
 TARGETS = ("gfx90a", "gfx942", "gfx950", "gfx1200", "gfx1201")
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|(?:;|//|^\s*+#).*')
-_LABEL = re.compile(r'([\w.$]++|"[^"]*+")\s*+:\s*')
+_LOCAL_REFERENCE = re.compile(r"(?<![\w.$])(\d{1,9})([bf])(?![\w.$])")
+_LABEL_DIFFERENCE = re.compile(r"(?<![\w.$])[\w.$]++\s*+-\s*+[\w.$]++")
 _TARGET_ID = re.compile(r'"amdgcn-amd-amdhsa--(\w+)((?::\w+[-+])*)"')
 # These change nothing that a wave executes.
 _IGNORED = re.compile(
-    r"\.(text|rodata|section|globa?l|protected|hidden|weak|type|size|set|ident|file|loc|cfi_\w+|addrsig\w*"
-    r"|p2alignl?|amdhsa_code_object_version)"
+    r"\.(text|rodata|section|globa?l|protected|hidden|weak|type|size|ident|file|loc|cfi_\w+|addrsig\w*"
+    r"|p2alignl?|b?align|amdhsa_code_object_version)"
 )
+
+# Instructions lie an odd distance apart, across a multiple of 4 GiB, so that only a jump that labels give lands on one.
+_ADDRESS_STEP = 1021
+_FIRST_ADDRESS = (5 << 32) - 8 * _ADDRESS_STEP
+
+
+def address_of(index: int) -> int:
+    """Of an instruction."""
+    return _FIRST_ADDRESS + index * _ADDRESS_STEP
+
+
+def index_at(address: int) -> int | None:
+    index, rest = divmod(address - _FIRST_ADDRESS, _ADDRESS_STEP)
+    return None if rest or index < 0 else index
 
 
 class Target(NamedTuple):
@@ -33,13 +50,6 @@ class Target(NamedTuple):
     @property
     def lanes(self) -> int:
         return 32 if self.is_gfx12 else 64
-
-
-class Line(NamedTuple):
-    """An instruction's text, without its comment, and where it stands."""
-
-    text: str
-    place: Place
 
 
 @dataclass
@@ -91,14 +101,11 @@ class Program:
 
 def read_assembly(text: str, file: str = "<assembly>") -> Program:
     """Reads a whole code object. `file` is what messages call it."""
-    reader = _Reader(file)
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
-        place = Place(file, number, len(line) - len(line.lstrip()) + 1, line)
-        try:
-            reader.read(place)
-        except Error as error:
-            raise Error(error.message, place) from None
-    return reader.finish()
+    reader, expander = _Reader(file), Expander()
+    for line in expander.expand(split_lines(text, file)):
+        with blaming(line.place):
+            reader.read(line)
+    return reader.finish(expander.symbols)
 
 
 class _Reader:
@@ -110,45 +117,45 @@ class _Reader:
         self.page_starts: list[int] = []
         self.kernels: dict[str, Kernel] = {}
         self.open_kernel: Kernel | None = None
-        self.metadata: list[str] = []
-        self.metadata_place = self.start
-        self.in_metadata = False
+        self.metadata = Line("", self.start)
+        self.local_labels: Counter[str] = Counter()
+        """How often each number has been a label so far."""
 
-    def read(self, place: Place) -> None:
-        if self.in_metadata:
-            self.in_metadata = place.text.strip() != ".end_amdgpu_metadata"
-            if self.in_metadata:
-                self.metadata.append(place.text)
-            return
-        text = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", place.text).strip()
-        if label := _LABEL.match(text):
-            self._define(label[1].strip('"'))
-            text = text[label.end() :]
-        if not text:
-            return
-        word, *rest = text.split(None, 1)
-        if self.open_kernel is not None:
-            self._descriptor_field(self.open_kernel, word, "".join(rest))
+    def read(self, line: Line) -> None:
+        word, rest = line.parts
+        if word == METADATA:
+            self.metadata = Line(line.text.removeprefix(METADATA), line.place)
+        elif line.text.endswith(":"):
+            self._define(line.text[:-1].rstrip().strip('"'))
+        elif self.open_kernel is not None:
+            self._descriptor_field(self.open_kernel, word, rest)
         elif word.startswith("."):
-            self._directive(word, "".join(rest), place)
+            self._directive(word, rest, line.place)
         else:
-            parse_instruction(text)
-            self.code.append(Line(text, place))
+            self.code.append(Line(_LOCAL_REFERENCE.sub(self._local_label, line.text), line.place))
 
-    def finish(self) -> Program:
+    def finish(self, symbols: dict[str, int]) -> Program:
+        """`symbols` has the values of those that are used before they are set."""
         if self.open_kernel is not None:
             raise Error(".amdhsa_kernel has no .end_amdhsa_kernel", self.open_kernel.place)
-        if self.in_metadata:
-            raise Error(".amdgpu_metadata has no .end_amdgpu_metadata", self.metadata_place)
         if self.target is None:
             raise Error("the assembly has no .amdgcn_target", self.start)
         for kernel in self.kernels.values():
             if kernel.name not in self.labels:
                 raise Error(f"kernel '{kernel.name}' has a descriptor but no label", kernel.place)
-        metadata = Line("\n".join(self.metadata), self.metadata_place)
-        return Program(self.target, self.code, self.labels, self.page_starts, self.kernels, metadata)
+        addresses = {label: address_of(index) for label, index in self.labels.items()}
+        code = [_resolved(line, symbols, addresses) for line in self.code]
+        return Program(self.target, code, self.labels, self.page_starts, self.kernels, self.metadata)
+
+    def _local_label(self, reference: re.Match[str]) -> str:
+        """`1b` is the nearest `1:` before, and `1f` the nearest after."""
+        number, direction = reference.groups()
+        return f".Llocal.{number}.{self.local_labels[number] + (direction == 'f')}"
 
     def _define(self, label: str) -> None:
+        if label.isdecimal():
+            self.local_labels[label] += 1
+            label = f".Llocal.{label}.{self.local_labels[label]}"
         if label in self.labels:
             raise Error(f"label '{label}' is defined twice")
         self.labels[label] = len(self.code)
@@ -167,13 +174,26 @@ class _Reader:
         elif word == ".amdhsa_kernel":
             name = argument.strip('"')
             self.open_kernel = self.kernels[name] = Kernel(name, place)
-        elif word == ".amdgpu_metadata":
-            self.in_metadata, self.metadata_place = True, place
         elif (word, argument) == (".p2align", "8"):
             self.page_starts.append(len(self.code))
         elif not _IGNORED.fullmatch(word):
             # Data, such as the padding after the last kernel, is wrong only if a wave runs into it.
             self.code.append(Line(word, place))
+
+
+def _resolved(line: Line, symbols: dict[str, int], addresses: dict[str, int]) -> Line:
+    """An instruction that parses. Labels are read only in what is otherwise no operand: a kernel may be called `v1`."""
+    word, rest = line.parts
+    if word.startswith("."):
+        return line
+    text = f"{word} {substitute(rest, symbols)}".rstrip()
+    try:
+        parse_instruction(text)
+    except Error:
+        text = _LABEL_DIFFERENCE.sub(lambda difference: substitute(difference[0], addresses), text)
+        with blaming(line.place):
+            parse_instruction(text)
+    return Line(text, line.place)
 
 
 def _target(text: str) -> Target:

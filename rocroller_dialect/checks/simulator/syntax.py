@@ -6,12 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.errors import Error
+from .expressions import INTEGER, parse_integer
 from .registers import FILES, NAMED
 
 _MNEMONIC = re.compile(r"[a-z][a-z0-9_]*(?=\s|$)")
-_TOKEN = re.compile(r"[\s,&]*+((?:[^\s,&\[\]()]|\[[^\]]*+\]|\((?:[^()]|\([^()]*+\))*+\))++)")
-_REGISTER = re.compile(r"(s|v|a|ttmp)(?:([0-9]{1,4})(\.[lh])?|\[ *([0-9]{1,4}) *(?:: *([0-9]{1,4}) *)?\])")
-_INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0|[1-9][0-9]{0,19})")
+_BRACKETS = r"\[[^\]]*+\]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_TOKEN = re.compile(rf"[\s,&]*+((?:[^\s,&\[\]()]|&(?=[\d(~])|{_BRACKETS})++)")
+_SPACED_OPERATOR = re.compile(r"(?<=[\d)])\s++([-+*/%&|^]|<<|>>)\s++(?=[\d(~-])")
+_ARITHMETIC = re.compile(r"[-+~!(]*+\d[\dA-Fa-fXx()~!<=>*/%&|^+\s-]*+")
+_REGISTER = re.compile(r"(s|v|acc|a|ttmp)(?:([0-9]{1,4})|\[([^:\]]++)(?::([^\]]++))?\])(\.[lh])?")
 _FLOAT = re.compile(r"-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?|[eE][-+]?[0-9]+)")
 _MODIFIER = re.compile(r"([a-z_][a-z0-9_]*)(?::(.+)|\((.*)\))?")
 _WRAPPERS = {
@@ -50,13 +53,6 @@ def parse_instruction(text: str) -> tuple[Statement, ...]:
     return tuple(_statement(part.strip()) for part in text.split("::", 1))
 
 
-def parse_integer(text: str) -> int:
-    """A decimal, hexadecimal or binary number."""
-    if not _INTEGER.fullmatch(text):
-        raise Error(f"expected an integer, not '{text}'")
-    return int(text, 0)
-
-
 def _statement(text: str) -> Statement:
     mnemonic = _MNEMONIC.match(text)
     if mnemonic is None:
@@ -64,6 +60,7 @@ def _statement(text: str) -> Statement:
     position = mnemonic.end()
     if _FREE_FORM.fullmatch(mnemonic[0]):
         return Statement(mnemonic[0], (), {}, text[position:].strip())
+    text = _SPACED_OPERATOR.sub(r"\1", text)
     operands: list[Operand] = []
     modifiers: dict[str, str] = {}
     while position < len(text):
@@ -82,6 +79,8 @@ def _statement(text: str) -> Statement:
 
 @lru_cache(maxsize=1 << 12)
 def _operand(text: str) -> Operand | None:
+    if _ARITHMETIC.fullmatch(text) and not _FLOAT.fullmatch(text):
+        return Operand(constant=parse_integer(text))
     wrappers = {}
     for name, pattern in _WRAPPERS.items():
         wrapped = pattern.fullmatch(text)
@@ -94,16 +93,16 @@ def _operand(text: str) -> Operand | None:
 
 def _bare_operand(text: str) -> Operand | None:
     if register := _REGISTER.fullmatch(text):
-        file, single, half, low, high = register.groups()
-        start, end = FILES[file]
-        first = start + int(single or low)
-        last = start + int(high) if high else first
-        if not first <= last < end:
+        file, single, low, high, half = register.groups()
+        start, end = FILES[file[0] if file == "acc" else file]
+        first = start + (int(single) if single else parse_integer(low))
+        last = start + parse_integer(high) if high else first
+        if not start <= first <= last < end:
             raise Error(f"there is no register {text}")
         return Operand(first, last - first + 1, high_half=half == ".h")
     if text in NAMED:
         return Operand(*NAMED[text])
-    if _INTEGER.fullmatch(text):
+    if INTEGER.fullmatch(text):
         return Operand(constant=int(text, 0))
     if _FLOAT.fullmatch(text):
         return Operand(constant=float(text))

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .counters import Counters
 from .registers import END, EXEC, VGPR
 
 if TYPE_CHECKING:
-    from .memory import Memory
+    from .workgroup import Workgroup
 
 Array = NDArray[Any]
 
@@ -20,16 +21,24 @@ JUNK_HALF = 0xA5C3
 class Wave:
     """Registers start as junk. `vectors` has a row for each VGPR and AGPR, and a column for each lane."""
 
-    __slots__ = ("active", "all_active", "lanes", "memory", "scalars", "scc", "vectors")
-
-    def __init__(self, lanes: int, live_lanes: int, memory: "Memory") -> None:
-        self.lanes = lanes
-        self.memory = memory
+    def __init__(self, lanes: int, workitems: range, group: "Workgroup", entry: int) -> None:
+        self.lanes, self.workitems, self.number = lanes, workitems, workitems.start // lanes
+        self.group, self.memory = group, group.memory
+        self.next = entry
+        """The index of the instruction after the one that is running."""
+        self.path: list[int] = []
+        """The index of each instruction that it has begun."""
+        self.counters = Counters(is_gfx12=lanes == 32)
+        self.signals = 0
+        """How many barriers it has arrived at."""
+        self.barriers_at_invalidation = 0
+        """How many it had passed when it last invalidated its cache."""
+        self.has_ended = False
         junk = _junk(lanes)
         self.scalars: list[int] = junk[:VGPR, 0].tolist()
         self.vectors = junk[VGPR:].copy()
         self.scc = 1
-        self.write_scalar(EXEC, 2, (1 << live_lanes) - 1)
+        self.write_scalar(EXEC, 2, (1 << len(workitems)) - 1)
 
     @property
     def exec(self) -> int:

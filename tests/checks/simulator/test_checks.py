@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.waves import code_object, launch
+from support.waves import code_object, lanes_of, launch, run_on_registers
 
 from rocroller_dialect.checks.simulator import Fault
 
@@ -12,12 +12,15 @@ HALF_MFMA = "v_mfma_f32_16x16x16f16 v[4:7], v[2:3], v[2:3], v[8:11]"
 DOUBLE_MFMA = "v_mfma_f64_16x16x4f64 v[4:11], v[2:3], v[2:3], 0"
 LOAD, OTHER_LOAD = "global_load_dword v1, v20, s[20:21]", "global_load_dword v2, v20, s[20:21]"
 STORE = "global_store_dword v20, v3, s[20:21]"
+DESCRIPTOR = "s_mov_b32 s22, 16 / s_mov_b32 s23, 0x27000 / s_mov_b32 s24, 0"
+LOOP = "s_mov_b32 s4, 1 / 1: s_sub_u32 s4, s4, 1 /"
 SET_EXEC = "v_cmpx_eq_u32 vcc, v0, v0"
 
 
 def run(target, body, **fields):
     wait = "s_wait_kmcnt 0" if target.startswith("gfx12") else "s_waitcnt 0 / s_nop 7"
     prologue = f"s_load_dwordx2 s[20:21], s[0:1], 0 / v_mov_b32 v20, 0 / {wait}"
+    fields = {"group_segment_fixed_size": 256, "next_free_vgpr": 132 if "a[" in body else 128} | fields
     launch(code_object(target, f"{prologue} / {body}", **fields), np.zeros(16, np.uint8))
 
 
@@ -55,6 +58,16 @@ WAIT_STATES = [
     (HALF_MFMA, "v_mfma_f32_16x16x16f16 v[4:7], v[2:3], v[2:3], v[4:7]", (0, 0, 0)),
     (HALF_MFMA, "v_mfma_f32_16x16x16f16 v[12:15], v[2:3], v[2:3], v[6:9]", (8, 5, 6)),
     (HALF_MFMA, "v_mfma_f32_16x16x16f16 v[12:15], v[4:5], v[2:3], 0", (11, 7, 8)),
+    (HALF_MFMA, "v_mfma_f32_16x16x16bf16_1k v[4:7], v[2:3], v[2:3], v[4:7]", (8, 5, 6)),
+    (HALF_MFMA, "ds_write_b32 v20, v4", (11, 7, 8)),
+    ("v_accvgpr_write_b32 a0, 0", "v_mfma_f32_16x16x4_f32 a[0:3], v1, v2, a[0:3]", (2, 2, 2)),
+    ("v_cvt_pk_fp8_f32 v1, v2, v3", "v_cvt_pk_fp8_f32 v1, v2, v3 op_sel:[0,0,1]", (0, 1, 1)),
+    ("s_mov_b32 m0, 0", "global_load_dword v20, s[20:21] lds", (1, 1, 1)),
+    (f"{DESCRIPTOR} / buffer_store_dwordx4 v[4:7], off, s[20:23], s24", "v_mov_b32 v5, 0", (1, 2, 2)),
+    (f"{DESCRIPTOR} / v_readfirstlane_b32 s24, v20", "buffer_load_dword v1, off, s[20:23], s24", (5, 5, 5)),
+    ("ds_write_b128 v20, v[4:7]", "v_mov_b32 v5, 0", (0, 0, 0)),
+    (f"{LOOP} v_mov_b32_dpp v1, v2 row_shr:1 / v_mov_b32 v2, 0", "s_cbranch_scc0 1b", (0, 0, 0)),
+    (f"{LOOP} v_mov_b32 v1, v7 / {HALF_MFMA}", "s_cbranch_scc0 1b", (9, 5, 6)),
     (DOUBLE_MFMA, "v_mov_b32 v1, v4", (11, 11, 19)),
     (DOUBLE_MFMA, "global_store_dword v20, v4, s[20:21]", (18, 18, 18)),
 ]
@@ -84,6 +97,14 @@ GAPS = [
     ("gfx942", "v_cmp_eq_u32 vcc, v1, v2 / ... / s_nop 7 / next: v_mov_b32 v1, vcc_lo", "", "s_branch next"),
     ("gfx942:xnack-", f"{LOAD} / ...", STORE, "v_mov_b32 v2, v1"),
     ("gfx90a", "v_lshlrev_b64 v[2:3], ..., v[2:3]", "v126", "v127"),
+    ("gfx942", "ds_read_b32 v1, v20 / ds_read_b32 v2, v20 / ... / s_waitcnt lgkmcnt(1) / v_mov_b32 v3, v1",
+     "s_nop 0", "s_load_dword s4, s[0:1], 0"),
+    ("gfx942", f"{LOOP} ... / v_mov_b32 v3, v1 / {LOAD} / s_cbranch_scc0 1b", "s_waitcnt vmcnt(0)", "s_nop 0"),
+    ("gfx942", "... v1, v2", "v_cvt_f32_fp8_e64", "v_cvt_f32_fp8"),
+    ("gfx942", "v_cvt_f32_bf8 v1, v2 ...", "src0_sel:BYTE_0", ""),
+    ("gfx950", "v_pk_fma_f32 v[2:3], v[4:5], v[6:7], v[8:9] ...", "op_sel_hi:[1,0,1]", "op_sel:[0,1,0]"),
+    ("gfx950", "v_cvt_sr_fp8_f32 v1, v2, ...", "v3", "s4"),
+    ("gfx942", "s_load_dwordx2 s[20:21], s[20:21], ...", "8", "4"),
     ("gfx1201", f"{LOAD} / {STORE} / ... / v_mov_b32 v3, v1", "s_wait_loadcnt 0", "s_wait_loadcnt 1"),
     ("gfx1201", f"{LOAD} / ... / {LOAD}", "s_wait_loadcnt_dscnt 0x3f", "s_wait_dscnt 0"),
     ("gfx1201", f"{EXPOSE} / s_mov_b32 s4, 0 / ... / s_mov_b32 s6, s4",
@@ -103,3 +124,25 @@ def test_gap(target, code, enough, too_little):
     run(target, code.replace("...", enough))
     with pytest.raises(Fault, match=r"hazard|awaited"):
         run(target, code.replace("...", too_little))
+
+
+def test_the_parts_of_a_scalar_address_are_judged_apart():
+    run("gfx942", "s_mov_b32 s4, 4 / s_load_dword s5, s[20:21], s4 offset:4")
+    with pytest.raises(Fault, match="a part of a scalar load's address is misaligned"):
+        run("gfx942", "s_mov_b32 s4, 2 / s_load_dword s5, s[20:21], s4 offset:2")
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx1201"])
+def test_a_mixed_fma_rounds_once(target):
+    x, y = np.random.default_rng(0).uniform(1, 2, (2, 2_000_000)).astype(np.float32)
+    once = (x.astype(np.float64) * y).astype(np.float16)
+    hard = np.flatnonzero((x * y).astype(np.float16) != once)[: lanes_of(target)]
+    found = run_on_registers(target, "v_fma_mixlo_f16 v0, v0, v1, 0", [x[hard].view("u4"), y[hard].view("u4")])
+    np.testing.assert_array_equal(found[0].astype(np.uint16), once[hard].view(np.uint16))
+
+
+@pytest.mark.parametrize(("target", "total"), [("gfx90a", 0), ("gfx942", 16 * 2.0**-5)])
+def test_gfx90a_flushes_subnormal_factors(target, total):
+    a, b = (np.full(2, value, np.float16).view(np.uint32)[0] for value in (2.0**-15, 1024))
+    found = run_on_registers(target, "v_mfma_f32_16x16x16f16 v[0:3], v[0:1], v[2:3], 0", [a, a, b, b])
+    assert (found.view(np.float32) == total).all()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..decoder import Instruction, Unit
 from ..program import Target
-from ..registers import BOTH_EXEC, BOTH_VCC, SCALARS, VECTORS, lowest_name
+from ..registers import BOTH_EXEC, BOTH_VCC, M0, SCALARS, VECTORS, lowest_name, span
 
 _Registers = Callable[[Instruction], int]
 """The registers through which an instruction takes part in a rule."""
@@ -34,7 +34,15 @@ def _vector_result(i: Instruction) -> int:
 
 
 def _wide_store_data(i: Instruction) -> int:
-    return i.operands[1] if i.name.startswith("global_store") and i.operands[1].bit_count() > 2 else 0
+    return i.stored if i.unit is Unit.VECTOR_MEMORY and i.stored.bit_count() > 2 else 0
+
+
+def _vector_memory_reads(i: Instruction) -> int:
+    return i.reads | BOTH_EXEC if i.unit is Unit.VECTOR_MEMORY else 0
+
+
+def _memory_reads(i: Instruction) -> int:
+    return i.reads if i.unit in (Unit.VECTOR_MEMORY, Unit.DATA_SHARE) else 0
 
 
 def _when(prefixes: str | tuple[str, ...], registers: _Registers) -> _Registers:
@@ -58,7 +66,7 @@ _RULES = (
     _Rule("a lane selector that the VALU wrote", (4, 4, 4),
           _scalar_result, _when(("v_readlane", "v_writelane"), lambda i: i.operands[2])),
     _Rule("a global access through a scalar that the VALU wrote", (5, 5, 5),
-          _scalar_result, _when("global_", lambda i: i.reads | BOTH_EXEC)),
+          _scalar_result, _vector_memory_reads),
     _Rule("an MFMA after the VALU wrote exec", (4, 4, 4),
           _scalar_result, _when("v_mfma", lambda i: BOTH_EXEC)),
     _Rule("DPP after the VALU wrote exec", (5, 5, 5), _scalar_result, lambda i: BOTH_EXEC * i.uses_dpp),
@@ -74,6 +82,9 @@ _RULES = (
           lambda i: 0 if _TRANSCENDENTAL.match(i.name) else _valu_reads(i)),
     _Rule("a use of a result that was shifted into place", (0, 1, 1),
           lambda i: _vector_result(i) * i.places_result, lambda i: _valu_reads(i) | _valu_writes(i)),
+    _Rule("a write after a narrowing to fp8 or fp4", (0, 1, 1), lambda i: i.writes * i.narrows, _valu_writes),
+    _Rule("a load straight to LDS after a write of m0", (1, 1, 1),
+          lambda i: i.writes & span(M0, 1), _vector_memory_reads),
     _Rule("overwriting a wide store's data", (1, 2, 2), _wide_store_data, _valu_writes),
 )
 # fmt: on
@@ -91,8 +102,6 @@ class _Threat(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def _threats(first: Instruction, target: str) -> tuple[_Threat, ...]:
     """What an instruction forbids, with times counted from the instruction after it."""
-    if first.unit not in (Unit.VALU, Unit.VECTOR_MEMORY):
-        return ()
     column = _COLUMNS.index(target)
     threats = [_Threat(rule.what, rule.wait_states[column], rule.first(first), rule.second) for rule in _RULES]
     if first.passes:
@@ -125,13 +134,16 @@ def _after_mfma(mfma: Instruction, column: int) -> list[_Threat]:
         return 0 if i.passes else i.writes
 
     def other_addend(i: Instruction) -> int:
-        return i.operands[3] if i.passes and i.operands[3] != result else 0
+        if not i.passes:
+            return 0
+        is_chained = i.operands[3] == result and (i.name, i.formats) == (mfma.name, mfma.formats)
+        return 0 if is_chained else i.operands[3]
 
     return [
         _Threat("a read of an MFMA's result", read, result, reads),
-        _Threat("a memory read of an MFMA's result", stored, result, _when(("global_", "ds_"), lambda i: i.reads)),
+        _Threat("a memory read of an MFMA's result", stored, result, _memory_reads),
         _Threat("overwriting an MFMA's result", overwritten, result, writes),
-        _Threat("adding to a part of an MFMA's result", partly_added, result, other_addend),
+        _Threat("adding to an MFMA's result in part, or by another instruction,", partly_added, result, other_addend),
         _Threat("overwriting an MFMA's C operand", addend_overwritten, mfma.operands[3], writes),
     ]
 
@@ -162,7 +174,7 @@ def unsafe_replays(path: Sequence[Instruction], target: Target) -> Iterator[tupl
             unit, reads, writes = instruction.unit, 0, 0
         follows_load = writes != 0
         reads, writes = reads | instruction.reads, writes | instruction.writes
-        if follows_load and not instruction.writes:
+        if follows_load and instruction.stored:
             yield position, "hazard: a store directly after a load cannot be replayed (XNACK)"
         if follows_load and reads & writes:
             yield (

@@ -3,16 +3,18 @@
 from functools import lru_cache
 
 from ....core.errors import Error
-from ..decoder import Decoder, Instruction
+from ..counters import Traffic
+from ..decoder import Decoder, Instruction, Unit
 from ..program import Target
 from ..syntax import parse_instruction
-from . import access, compare, control, crosslane, floats, integer, matrix, narrow, packed, scalar, vector
+from . import access, atomics, compare, control, crosslane, floats, integer, matrix, narrow, packed, scalar, vector
 from .spellings import common_spelling
 
 _ROWS = integer.ROWS | floats.ROWS | compare.ROWS
 _DECODERS = {
     **{name: row.decode for name, row in _ROWS.items()},
     **access.DECODERS,
+    **atomics.DECODERS,
     **control.DECODERS,
     **crosslane.DECODERS,
     **matrix.DECODERS,
@@ -42,4 +44,12 @@ def decode(text: str, target: Target, flushes_f32: bool) -> Instruction:
     for decoder in decoders:
         if decoder.unused_modifiers:
             raise Error(f"the simulator does not know '{min(decoder.unused_modifiers)}' on this instruction")
+    first.instruction.traffic = first.instruction.traffic or _traffic(first.instruction, target)
     return first.instruction
+
+
+def _traffic(instruction: Instruction, target: Target) -> Traffic | None:
+    if instruction.unit is Unit.VECTOR_MEMORY:
+        only_stores = instruction.stored and not instruction.writes
+        return Traffic.STORES if target.is_gfx12 and only_stores else Traffic.VECTOR
+    return {Unit.SCALAR_MEMORY: Traffic.SCALAR, Unit.DATA_SHARE: Traffic.LDS}.get(instruction.unit)

@@ -1,12 +1,17 @@
-"""Branches, waits and hints."""
+"""Branches, waits, barriers, the care of caches, and hints."""
 
 from collections.abc import Callable
 from functools import partial
 
 from ....core.errors import Error
+from ..counters import Traffic
 from ..decoder import KINDS, Decoder, Execute, Unit
+from ..fault import Fault
+from ..program import address_of, index_at
 from ..registers import EXEC, VCC
 from ..syntax import Operand
+from ..wave import Wave
+from .ports import cache_scope
 
 _COUNTERS: dict[str, dict[str, tuple[int, ...]]] = {
     "s_waitcnt": {"vmcnt": (0, 1, 2, 3, 14, 15), "expcnt": (4, 5, 6), "lgkmcnt": (8, 9, 10, 11)},
@@ -52,7 +57,10 @@ def _wait(decoder: Decoder) -> Execute:
         if 0 <= count < all_ones:
             awaits[counter] = count
     decoder.instruction.awaits = awaits
-    return _no_effect(decoder)
+    if decoder.name == "s_wait_alu":
+        return _no_effect(decoder)
+    decoder.instruction.unit = Unit.SALU
+    return lambda wave: wave.counters.wait(awaits, wave.signals + 1)
 
 
 def _nop(decoder: Decoder) -> Execute:
@@ -66,14 +74,79 @@ def _message(decoder: Decoder) -> Execute:
     return _no_effect(decoder)
 
 
-def _end(decoder: Decoder) -> Execute:
+def _end(wave: Wave) -> bool:
+    if wave.signals > wave.group.barriers:
+        raise Fault("the wave ends between a barrier's signal and its wait")
+    wave.counters.drain(wave.signals + 1)
+    wave.has_ended = True
+    return True
+
+
+def _signal(wave: Wave) -> None:
+    if wave.signals > wave.group.barriers:
+        raise Fault("the wave signals a barrier twice, with no wait between")
+    wave.signals += 1
+
+
+def _await_barrier(wave: Wave) -> bool:
+    if wave.signals == wave.group.barriers:
+        raise Fault("the wave waits at a barrier that it has not signalled")
+    return True
+
+
+def _whole_barrier(wave: Wave) -> bool:
+    _signal(wave)
+    return True
+
+
+def _scalar(execute: Execute, decoder: Decoder) -> Execute:
     decoder.instruction.unit = Unit.SALU
-    return lambda wave: True
+    return execute
+
+
+def _half_barrier(execute: Execute, decoder: Decoder) -> Execute:
+    if _immediate(decoder) % 2**16 != 0xFFFF:
+        raise Error("the only barrier that the simulator knows is the workgroup's, -1")
+    return _scalar(execute, decoder)
+
+
+def _gfx9_cache_control(decoder: Decoder) -> Execute:
+    """The waves of a workgroup share their cache, and workgroups run one after another, so this changes nothing."""
+    cache_scope(decoder)
+    return _no_effect(decoder)
+
+
+def _gfx12_cache_control(traffic: Traffic, decoder: Decoder) -> Execute:
+    decoder.instruction.unit, decoder.instruction.traffic = Unit.VECTOR_MEMORY, traffic
+    invalidates = cache_scope(decoder) > 0 and decoder.name != "global_wb"
+
+    def execute(wave: Wave) -> None:
+        if invalidates:
+            wave.barriers_at_invalidation = wave.group.barriers
+
+    return execute
+
+
+def _get_pc(decoder: Decoder) -> Execute:
+    write = decoder.scalar_writer(decoder.expect(1)[0], 2)
+    return _scalar(lambda wave: write(wave, address_of(wave.next)), decoder)
+
+
+def _set_pc(decoder: Decoder) -> Execute:
+    read = decoder.scalar_reader(decoder.expect(1)[0], KINDS["u64"])
+
+    def execute(wave: Wave) -> None:
+        index = index_at(read(wave))
+        if index is None:
+            raise Fault("the jump lands on no instruction: add a difference of labels to what s_getpc_b64 gives")
+        wave.next = index
+
+    return _scalar(execute, decoder)
 
 
 def _jump(decoder: Decoder) -> Execute:
     decoder.instruction.label = decoder.statement.free_text.strip('"')
-    return _end(decoder)
+    return _scalar(lambda wave: True, decoder)
 
 
 def _branch_on_scc(wanted: int, decoder: Decoder) -> Execute:
@@ -89,10 +162,18 @@ def _branch_on_mask(register: int, if_zero: bool, decoder: Decoder) -> Execute:
 
 DECODERS: dict[str, Callable[[Decoder], Execute]] = {
     **dict.fromkeys(_COUNTERS, _wait),
-    **dict.fromkeys(("v_nop", "s_delay_alu", "s_clause", "s_setprio"), _no_effect),
+    **dict.fromkeys(("v_nop", "s_delay_alu", "s_clause", "s_setprio", "s_sleep"), _no_effect),
     "s_nop": _nop,
     "s_sendmsg": _message,
-    "s_endpgm": _end,
+    "s_endpgm": partial(_scalar, _end),
+    "s_barrier": partial(_scalar, _whole_barrier),
+    "s_barrier_signal": partial(_half_barrier, _signal),
+    "s_barrier_wait": partial(_half_barrier, _await_barrier),
+    **dict.fromkeys(("buffer_wbl2", "buffer_inv", "buffer_invl2", "buffer_wbinvl1_vol"), _gfx9_cache_control),
+    "global_inv": partial(_gfx12_cache_control, Traffic.VECTOR),
+    "global_wb": partial(_gfx12_cache_control, Traffic.STORES),
+    "s_getpc_b64": _get_pc,
+    "s_setpc_b64": _set_pc,
     "s_branch": _jump,
     "s_cbranch_scc0": partial(_branch_on_scc, 0),
     "s_cbranch_scc1": partial(_branch_on_scc, 1),

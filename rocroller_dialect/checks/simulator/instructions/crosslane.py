@@ -7,7 +7,7 @@ import numpy as np
 
 from ....core.errors import Error
 from ..decoder import KINDS, Decoder, Execute, Unit
-from ..syntax import parse_integer
+from ..expressions import parse_integer
 from ..wave import Array, Wave
 
 _U32 = KINDS["u32"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....core.errors import Error
 from ..decoder import Decoder, Reader, Writer
-from ..syntax import parse_integer
+from ..expressions import parse_integer
 from ..wave import Array, Wave
 
 _NO_LANE = -1

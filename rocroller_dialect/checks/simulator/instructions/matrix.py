@@ -31,7 +31,7 @@ class _Product(NamedTuple):
         destination, *operands = decoder.expect(6 if self.scaled else 4)
         target, types = decoder.target, self._factor_types(decoder)
         if not target.is_gfx12:
-            decoder.instruction.passes = self._passes(types, target)
+            decoder.instruction.passes, decoder.instruction.formats = self._passes(types, target), tuple(types)
         read_a, read_b = (self._factor_reader(decoder, side, types[side], operands) for side in (0, 1))
         count = self.size**2 // decoder.lanes
         words = count * width_of(self.result) // 32
@@ -40,13 +40,19 @@ class _Product(NamedTuple):
             decoder.rows_writer(destination, words),
         )
         saturates = self.result == "i32" and decoder.modifier("clamp") is not None
+        flushes = target.name == "gfx90a" and types[0] in ("f16", "bf16")
         column, group, element = self._places(count, target)
         row = self._result_rows(group, element, target)
 
         def execute(wave: Wave) -> None:
             if not wave.all_active:
                 raise Fault("a matrix product needs every lane active")
-            total = np.einsum("ik,jk->ij", read_a(wave), read_b(wave))[row, column] + read_c(wave)
+            a, b, c = read_a(wave), read_b(wave), read_c(wave)
+            if flushes:
+                a, b, c = _flushed(a, types[0]), _flushed(b, types[1]), _flushed(c, "f32")
+            total = (a @ b.T)[row, column] + c
+            if flushes:
+                total = _flushed(total, "f32")
             if self.result == "i32":
                 write(wave, (total.clip(-(2**31), 2**31 - 1) if saturates else total).astype(np.int32))
             else:
@@ -116,6 +122,11 @@ class _Product(NamedTuple):
             bits = constant_bits(operand.constant, KINDS[self.result.replace("bf", "u")])
             value = _values(np.array([[bits]], np.uint64).view(np.uint32), self.result, decoder.target)[:, :1]
         return lambda wave: value
+
+
+def _flushed(values: Array, name: str) -> Array:
+    """With zeros for the subnormals of a type, as on gfx90a whatever the mode."""
+    return np.where(np.abs(values) < (2.0**-14 if name == "f16" else 2.0**-126), values * 0, values)
 
 
 def _in_fours(group: Array, element: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..decoder import KINDS, Decoder, Execute, Reader, Writer
 from ..formats import pack, unpack, width_of
+from ..registers import VGPR
 from ..syntax import Operand
 from ..wave import Array, Wave
 from .vector import source_reader
@@ -34,6 +35,8 @@ class _Conversion(NamedTuple):
         read_scale = source_reader(decoder, 2, operands[-1], KINDS["b32"]) if self.scaled else None
         write = self._writer(decoder, destination)
         widens = width_of(self.result) > width_of(self.source)
+        decoder.instruction.narrows = self.result in ("fp8", "bf8", "fp4")
+        decoder.instruction.flaw = self._flaw(decoder, operands)
 
         def execute(wave: Wave) -> None:
             parts = [unpack(read(wave), self.source, target)[:, :share] for read in readers]
@@ -45,6 +48,16 @@ class _Conversion(NamedTuple):
             write(wave, pack(values, self.result, target, seeds))
 
         return execute
+
+    def _flaw(self, decoder: Decoder, operands: list[Operand]) -> str | None:
+        target, (mnemonic, _, modifiers, _) = decoder.target.name, decoder.statement
+        has_four_bytes = not (mnemonic.endswith(("_e64", "_sdwa")) or "src0_sel" in modifiers)
+        if target == "gfx942" and self.elements == 1 and self.result == "f32" and has_four_bytes:
+            return "on gfx942, the 4-byte encoding of this conversion is unreliable: use SDWA, with src0_sel"
+        sources = operands[: self.inputs + self.stochastic]
+        if target == "gfx950" and decoder.instruction.narrows and any(source.first < VGPR for source in sources):
+            return "on gfx950, a narrowing to fp8 or fp4 takes its values and its seed from VGPRs only"
+        return None
 
     def _reader(self, decoder: Decoder, index: int, operand: Operand) -> Reader:
         bits = width_of(self.source) * self.elements // self.inputs

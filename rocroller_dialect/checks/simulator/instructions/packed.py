@@ -42,6 +42,8 @@ def _packed(row: Row, decoder: Decoder) -> Execute:
             (op_sel_hi, decoder.flags("neg_hi")),
         )
     ]
+    if decoder.target.name == "gfx950" and result == "f32" and any(decoder.flags("op_sel")):
+        decoder.instruction.flaw = "on gfx950, v_pk_*_f32 with an op_sel bit now and then loses a product"
     kind = KINDS[result]
     write = decoder.rows_writer(destination, kind.bits // 16)
     flushes = decoder.flushes_f32 and result == "f32"
@@ -65,7 +67,7 @@ def _move_pair(decoder: Decoder) -> Execute:
 
 
 def _mixed(half_offset: int | None, decoder: Decoder) -> Execute:
-    """An f32 fma of which any source, and with a `half_offset` the result, is an f16."""
+    """An f32 fma of which any source, and with a `half_offset` the result, is an f16. It rounds once."""
     destination, *operands = decoder.expect(4)
     op_sel, is_half = decoder.flags("op_sel"), decoder.flags("op_sel_hi")
     readers = [
@@ -83,7 +85,7 @@ def _mixed(half_offset: int | None, decoder: Decoder) -> Execute:
 
     def execute(wave: Wave) -> None:
         a, b, c = (read(wave).astype(np.float32) for read in readers)
-        result = fma(a, b, c).astype(dtype)
+        result = fma(a, b, c, dtype=dtype)
         write(wave, bits_of(clamp(result) if clamps else result))
 
     return execute

@@ -11,6 +11,23 @@ _EVERYWHERE: _Rewrites = (
     (r"^v_dual_", "v_"),
     (r"^(v_mfma_\w+_\d+x\d+x\d+)(?=[bfi])", r"\1_"),
     (r"_bf16_1k$", "_bf16"),
+    (r"^(ds|\w+_atomic)_(min|max)_num_", r"\1_\2_"),
+    # Accesses to LDS are named as global ones are.
+    (r"^ds_read", "ds_load"),
+    (r"^ds_write", "ds_store"),
+    (r"^(ds_load|ds_store)2st64", r"\1_2addr_stride64"),
+    (r"^(ds_load|ds_store)2", r"\1_2addr"),
+    (r"_(load|store)_b32$", r"_\1_dword"),
+    (r"_(load|store)_b(64|96|128|256|512)$", lambda found: f"_{found[1]}_dwordx{int(found[2]) // 32}"),
+    (r"_load_d16(_hi)?_([uib]\d+)$", r"_load_\2_d16\1"),
+    (r"_store_d16_hi_(b\d+)$", r"_store_\1_d16_hi"),
+    (r"(?<=_load_)u8", "ubyte"),
+    (r"(?<=_load_)i8", "sbyte"),
+    (r"(?<=_load_)u16", "ushort"),
+    (r"(?<=_load_)i16", "sshort"),
+    (r"(?<=_store_)b8", "byte"),
+    (r"_(load|store)_b16", r"_\1_short"),
+    (r"_ushort_d16", "_short_d16"),
 )
 _GFX12: _Rewrites = (
     (r"^([sv]_(?:add|sub|subrev))_nc_([ui](?:16|32))", r"\1_\2"),
@@ -32,16 +49,6 @@ _GFX12: _Rewrites = (
     (r"_cvt_pk_rtz_", "_cvt_pkrtz_"),
     # gfx12 accepts the old names, but gives them the new treatment of signalling NaNs.
     (r"^((?:s|v|v_pk)_(?:min|max|min3|max3|med3|minmax|maxmin))_f", r"\1_num_f"),
-    (r"_(load|store)_b32$", r"_\1_dword"),
-    (r"_(load|store)_b(64|96|128|256|512)$", lambda found: f"_{found[1]}_dwordx{int(found[2]) // 32}"),
-    (r"_load_d16(_hi)?_([uib]\d+)$", r"_load_\2_d16\1"),
-    (r"_store_d16_hi_(b\d+)$", r"_store_\1_d16_hi"),
-    (r"(?<=_load_)u8", "ubyte"),
-    (r"(?<=_load_)i8", "sbyte"),
-    (r"(?<=_load_)u16", "ushort"),
-    (r"(?<=_load_)i16", "sshort"),
-    (r"(?<=_store_)b8", "byte"),
-    (r"_(load|store)_b16", r"_\1_short"),
 )
 
 
