@@ -7,7 +7,20 @@ from ..core.targets import Feature, Target
 from ..graph.body import Launch as Launch
 from .isa.opcodes import OPCODES, available, dwords
 from .legalize.dead_code import remove_dead_code
-from .machine import KERNARG, KERNARG_ALIAS, LIVE_IN, SGPR, TTMP0, TUPLE, Instruction, MachineKernel, Register, Slot
+from .machine import (
+    END_IF,
+    KERNARG,
+    KERNARG_ALIAS,
+    LIVE_IN,
+    SGPR,
+    TTMP0,
+    TUPLE,
+    Instruction,
+    MachineKernel,
+    Register,
+    Slot,
+)
+from .nesting import Nest
 
 FIRST_PRELOADED_SGPR = 2
 """After the kernarg pointer."""
@@ -43,12 +56,15 @@ def load_arguments(kernel: MachineKernel) -> None:
     remove_dead_code(kernel)
     body, kernel.instructions = kernel.instructions, []
     comments, kernel.comments, kernel.place = kernel.comments, [], None
-    arguments = [instruction for instruction in body if instruction.opcode is KERNARG]
-    words = _fetch(kernel, {(_first_word(read), read.results[0].width) for read in arguments})
-    for read in arguments:
-        first = _first_word(read)
-        read.operands = [words[first + index] for index in range(read.results[0].width)]
-        read.opcode, read.modifiers = TUPLE, {}
+    late = _read_in_last_arm(body)
+    _supply(kernel, [instruction for instruction in body if instruction.opcode is KERNARG and instruction not in late])
+    if late:
+        early, kernel.instructions = kernel.instructions, []
+        _supply(kernel, late)
+        loads, kernel.instructions = kernel.instructions, early
+        body = [instruction for instruction in body if instruction not in late]
+        start = Nest(body).of[body[-1]].middle + 1
+        body[start:start] = [*loads, *late]
 
     id_reads = [i for i in body if i.opcode is LIVE_IN and i.modifiers]
     if id_reads or kernel.workgroup_ids:
@@ -59,6 +75,23 @@ def load_arguments(kernel: MachineKernel) -> None:
     # What the launch sets is there from the start, whichever body or arm first asked for it.
     kernel.instructions += sorted(body, key=lambda i: i.opcode is not LIVE_IN or i.results[0].is_exec)
     kernel.comments = comments
+
+
+def _read_in_last_arm(code: list[Instruction]) -> list[Instruction]:
+    """The arguments that only a general version reads: the second arm of a uniform branch that ends the kernel."""
+    if not code or code[-1].opcode is not END_IF or (branch := Nest(code).of[code[-1]]).is_divergent:
+        return []
+    read_before = {register.whole for each in code[: branch.middle + 1] for register in each.reads()}
+    return [each for each in code if each.opcode is KERNARG and each.results[0] not in read_before]
+
+
+def _supply(kernel: MachineKernel, reads: list[Instruction]) -> None:
+    """Emits the loads for some arguments, and makes each read a copy of what is loaded."""
+    words = _fetch(kernel, {(_first_word(read), read.results[0].width) for read in reads})
+    for read in reads:
+        first = _first_word(read)
+        read.operands = [words[first + index] for index in range(read.results[0].width)]
+        read.opcode, read.modifiers = TUPLE, {}
 
 
 def _first_word(read: Instruction) -> int:

@@ -149,6 +149,8 @@ OPERATORS = {row.name: row for row in (
     _each("rem", _BINARY, Kind.INT, 50, "The remainder, with the dividend's sign.", "Modulo"),
     _each("min", _BINARY, Kind.NUMBER, 2, "The lesser; where one is NaN, the other.", commutes=True),
     _each("max", _BINARY, Kind.NUMBER, 2, "The greater; where one is NaN, the other.", commutes=True),
+    _each("minimum", _BINARY, Kind.FLOAT, 3, "IEEE 754's: NaN if either is, and -0 is below 0.", commutes=True),
+    _each("maximum", _BINARY, Kind.FLOAT, 3, "IEEE 754's: NaN if either is, and 0 is above -0.", commutes=True),
     _each("neg", _UNARY, Kind.NUMBER, 1, "The negation.", "Negate"),
     _each("abs", _UNARY, Kind.NUMBER, 1, "The magnitude; MIN stays MIN."),
     _each("trunc", _UNARY, Kind.FLOAT, 1, "The nearest whole number toward zero."),
@@ -171,6 +173,8 @@ OPERATORS = {row.name: row for row in (
              "A comparison; on NaN only `ne` is true.", "LessThan ... NotEqual", 2),
     Operator("select", "$B, $T, $T : T", Kind.ANY, "The first side if the condition holds.", "Conditional", 4),
     Operator("assume", "$T #bounds : T", Kind.INT, "The operand, but undefined outside the range.", "", 0),
+    Operator("assume_noalias", _UNARY, Kind.POINTER,
+             "The pointer, with a promise: where it is used, no other pointer reaches its memory.", "", 0),
 
     _each("convert", "$T #saturate : T to U", Kind.SCALAR, 2, "The same number in another type.", "Convert"),
     _each("scaled_convert", "$T, $X #saturate : T to U", Kind.FLOAT | Kind.NARROW_FLOAT, 4,

@@ -59,6 +59,8 @@ class Feature(StrEnum):
     FP8_CONVERTS = auto()
     SCALED_CONVERTS = auto()
     BF16_CONVERTS = auto()
+    MINIMUM3 = auto()
+    """`v_minimum3_f32` and `v_maximum3_f32`, which keep a NaN."""
     BITOP3 = auto()
     PRNG = auto()
     PERMLANE_SWAP = auto()
@@ -256,6 +258,7 @@ _GFX950 = replace(
         Feature.NARROWING_READS_ONLY_VGPRS,
         Feature.SCALED_CONVERTS,
         Feature.BF16_CONVERTS,
+        Feature.MINIMUM3,
         Feature.BITOP3,
         Feature.PRNG,
         Feature.PERMLANE_SWAP,

@@ -14,7 +14,7 @@ from ..core.datatypes import Space
 from ..core.operators import Effect
 from .body import Body
 from .control import For, Loop, Param, Result
-from .expr import Expr, is_copy, postorder
+from .expr import INPUTS, Expr, bare, definition, is_copy, node, postorder
 from .nodes import Access, AllocLds, CommandArg, KernelArgument, Select
 
 
@@ -38,15 +38,32 @@ _Origin = Expr | _Unnamed
 NO_POINTER, ANY_POINTER = _Unnamed
 
 
+def pointers_apart(body: Body) -> list[Expr]:
+    """The pointers whose memory no other one reaches."""
+    signature = body.kernel.signature.values() if body.kernel else ()
+    promised: list[Expr] = [arg for arg in signature if isinstance(arg, CommandArg) and arg.noalias]
+    assumed = (_assumed_apart(expr) for expr in postorder(body.roots, edges=INPUTS) if expr.op == "assume_noalias")
+    return promised + [pointer for pointer in dict.fromkeys(assumed) if pointer]
+
+
+def _assumed_apart(promise: Expr) -> Expr | None:
+    """One node for all that make this promise of one argument, whether the host or the GPU computes them."""
+    pointer = bare(promise.args[0])
+    while defined := definition(pointer):
+        pointer = bare(defined)
+    return node(promise.op, pointer.type, (pointer,)) if isinstance(pointer, CommandArg) else None
+
+
 class Aliases:
     def __init__(self, body: Body) -> None:
         signature = body.kernel.signature.values() if body.kernel else ()
         self._numbers: dict[_Origin, int] = {}
-        if any(isinstance(arg, CommandArg) and arg.noalias for arg in signature):
+        apart = pointers_apart(body)
+        if apart:
             # The arguments with no promise share the number 0.
-            for number, arg in enumerate(signature, start=1):
-                self._numbers[arg] = number if isinstance(arg, CommandArg) and arg.noalias else 0
-        self._first_allocation = len(signature) + 1
+            self._numbers = dict.fromkeys(signature, 0)
+            self._numbers.update((pointer, number) for number, pointer in enumerate(apart, start=1))
+        self._first_allocation = len(apart) + 1
         self._origins: dict[Expr, _Origin] = {}
         self._firsts: dict[Expr, Sequence[Expr]] = {}
         """What each parameter of a loop is taken to start from."""
@@ -96,7 +113,9 @@ class Aliases:
 
     def _from_sources(self, expr: Expr, origins: list[_Origin]) -> _Origin:
         """A pointer may only be added to. One that is loaded or otherwise computed could be any."""
-        if isinstance(expr, AllocLds) or (isinstance(expr, CommandArg) and expr.type.is_pointer):
+        if expr.op == "assume_noalias":
+            return _assumed_apart(expr) or ANY_POINTER
+        if isinstance(expr, AllocLds | CommandArg) and expr.type.is_pointer:
             return expr
         if not origins:
             return ANY_POINTER if expr.type.is_pointer or isinstance(expr, Param) else NO_POINTER

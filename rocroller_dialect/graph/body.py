@@ -8,7 +8,7 @@ from ..core.errors import Place
 from ..core.operators import LARGEST_GRID as LARGEST_GRID
 from ..core.operators import LARGEST_WORKGROUP as LARGEST_WORKGROUP
 from ..core.targets import kernarg_segment_size
-from .control import Control
+from .control import Control, If
 from .expr import Expr, flatten, node, postorder, unflatten
 from .nodes import ForeignValue
 
@@ -99,6 +99,13 @@ class Body:
     """The block's `command_arg`s, which stay even with no use."""
     outer: dict[Expr, Any] = field(default_factory=dict)
     """The nodes that an enclosing block computes, with their SSA values. Rules may look into them."""
+
+    has_versions: bool = False
+    """Whether the last root is the branch between a fast version and the general one, which seldom runs."""
+
+    def is_in_general_version(self, expr: Expr) -> bool:
+        branch = self.roots[-1]
+        return self.has_versions and isinstance(branch, If) and branch.otherwise.inner.encloses(expr.scope)
 
     def nodes(self) -> list[Expr]:
         """Every live node, those of regions too, operands first. `Placement` has the order in which they run."""

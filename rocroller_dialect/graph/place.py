@@ -58,11 +58,12 @@ class Placement:
 
     def _ordered(self, scope: Scope, effects: Sequence[Expr], needed: Sequence[Expr]) -> list[Expr]:
         elsewhere = _Elsewhere(self.home, scope)
-        nodes = postorder(needed, elsewhere, self._prerequisites)
+        nodes = postorder(needed, elsewhere, self.prerequisites)
         wishes = sorted(self._wishes(nodes, effects), key=lambda wish: wish.key)
-        return postorder([*(wish.expr for wish in wishes), *needed], elsewhere, self._prerequisites)
+        return postorder([*(wish.expr for wish in wishes), *needed], elsewhere, self.prerequisites)
 
-    def _prerequisites(self, expr: Expr) -> Sequence[Expr]:
+    def prerequisites(self, expr: Expr) -> Sequence[Expr]:
+        """What a node reads from its own scope or those around it. A construct reads all that its contents do."""
         if not isinstance(expr, Control):
             return expr.args
         return [*expr.operands, *(each for region in expr.regions for each in self.captures.get(region.inner, ()))]

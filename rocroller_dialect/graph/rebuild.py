@@ -19,7 +19,7 @@ from itertools import count
 
 from .body import Body, Note
 from .control import Control, For, If, Param, Region, Result, While
-from .expr import TRUE, Expr, fold
+from .expr import TRUE, Expr, fold, postorder
 from .nodes import Access, ForeignValue
 from .place import Placement
 from .regions import RegionBuilder
@@ -40,6 +40,9 @@ class Rebuilder:
     def run(self) -> None:
         top = RegionBuilder()
         self.copy_scope(TOP, top)
+        self.finish(top)
+
+    def finish(self, top: RegionBuilder) -> None:
         self.body.roots, self.body.notes = top.effects, self._notes
 
     def visit_control(self, old: Control, into: RegionBuilder) -> Sequence[Expr]:
@@ -52,6 +55,13 @@ class Rebuilder:
 
     def images_of(self, old: Iterable[Expr]) -> list[Expr]:
         return [self.images[expr] for expr in old]
+
+    def derived(self, value: Expr) -> Expr:
+        """The image of an expression that is not in the body, but is made of nodes that are."""
+        new: dict[Expr, Expr] = {}
+        for expr in postorder([value], self.images):
+            new[expr] = expr.with_args([new.get(arg) or self.images[arg] for arg in expr.args])
+        return new.get(value) or self.images[value]
 
     def inline(self, region: Region, params: Sequence[Expr], into: RegionBuilder, guard: Expr = TRUE) -> list[Expr]:
         """Copies a region with these values for its parameters, and gives its yields.

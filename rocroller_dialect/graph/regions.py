@@ -82,3 +82,9 @@ class RegionBuilder:
 
     def add_if(self, condition: Expr, then: Region, otherwise: Region) -> If:
         return cast(If, self.add("if", VOID, (condition, then, otherwise)))
+
+    def add_if_else(
+        self, condition: Expr, then: "RegionBuilder", values: Sequence[Expr], otherwise: Sequence[Expr]
+    ) -> list[Expr]:
+        """The results of a branch that runs `then` and gives `values`, or else does nothing."""
+        return self.add_if(condition, then.region(yields=values), self.nested().region(yields=otherwise)).results

@@ -213,3 +213,10 @@ class AssumeOp(ExpressionOp):
 
     def __init__(self, input: Input, bounds: tuple[int, int]) -> None:
         super().__init__([input], type_of(input), bounds=bounds)
+
+
+@expression_op
+class AssumeNoaliasOp(UnaryOperation):
+    """The pointer `input`. What a launch accesses through the result, it reaches through no other pointer."""
+
+    name = "rrexpr.assume_noalias"

@@ -5,6 +5,20 @@ from .shapes import BinaryOperation, UnaryOperation
 
 
 @expression_op
+class MinimumOp(BinaryOperation):
+    """The lesser of two floats, as in IEEE 754: NaN if either is, and -0 is below 0."""
+
+    name = "rrexpr.minimum"
+
+
+@expression_op
+class MaximumOp(BinaryOperation):
+    """The greater of two floats, as in IEEE 754: NaN if either is, and 0 is above -0."""
+
+    name = "rrexpr.maximum"
+
+
+@expression_op
 class FloorOp(UnaryOperation):
     """The greatest whole number that is not above `input`, as a float."""
 

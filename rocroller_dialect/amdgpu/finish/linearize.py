@@ -22,13 +22,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 
 from ..isa.opcodes import OPCODES, Unit
-from ..machine import EXEC, LIVE_IN, SGPR, Instruction, MachineKernel, Operand, Register
+from ..machine import EXEC, LABEL, LIVE_IN, SGPR, Instruction, MachineKernel, Operand, Register
 from ..nesting import Construct, Nest
 from ..splicing import splice
-from .labels import branch, label
+from .labels import branch, destination, label
 
 _IDLE_CYCLES = 6
 """An arm of no more work than this is run even with no lane, since a branch round it would cost about as much."""
+
+_JUMP, _END = OPCODES["s_branch"], OPCODES["s_endpgm"]
+_MOVES = OPCODES["s_mov_b32"], OPCODES["s_mov_b64"]
 
 _Code = list[Instruction]
 
@@ -43,6 +46,8 @@ def linearize(kernel: MachineKernel, saved_exec: Mapping[Instruction, Register])
         for marker, code in zip(construct.markers, lowering.lower(construct), strict=True):
             pieces[marker] = code + [marker.derive("live_in", [result]) for result in marker.results]
     splice(kernel, pieces)
+    if kernel.surroundings is None:
+        _end_early(kernel)
     if saved_exec:
         kernel.instructions.insert(0, Instruction(LIVE_IN, [lowering.exec], []))
         splice(kernel, {restore: [] for restore in _needless_restores(kernel)})
@@ -123,11 +128,27 @@ class _Lowering:
         return marker.derive(f"{operation}_b{self.target.wave_size}", [result], *operands)
 
 
+def _end_early(kernel: MachineKernel) -> None:
+    """A jump to where the wave has nothing left to do becomes its end."""
+    at_end, is_at_end = set[int | None](), True
+    for instruction in reversed(kernel.instructions):
+        if instruction.opcode is LABEL and is_at_end:
+            at_end.add(instruction.number("id"))
+        elif instruction.opcode is _JUMP and destination(instruction) in at_end:
+            instruction.opcode, instruction.modifiers, is_at_end = _END, {}, True
+        elif instruction.opcode.unit is not Unit.PSEUDO and not _is_restore(instruction):
+            is_at_end = False
+
+
+def _is_restore(instruction: Instruction) -> bool:
+    return instruction.opcode in _MOVES and instruction.writes_exec
+
+
 def _needless_restores(kernel: MachineKernel) -> Iterator[Instruction]:
     """The moves to `exec` that another follows at once, or the end of the wave."""
-    move = OPCODES[f"s_mov_b{kernel.target.wave_size}"]
     code = [instruction for instruction in kernel.instructions if instruction.opcode.unit is not Unit.PSEUDO]
-    restores = {instruction for instruction in code if instruction.opcode is move and instruction.writes_exec}
-    yield from (first for first, second in pairwise(code) if first in restores and second in restores)
-    if kernel.surroundings is None and code[-1] in restores:
+    for first, second in pairwise(code):
+        if _is_restore(first) and (_is_restore(second) or second.opcode is _END):
+            yield first
+    if kernel.surroundings is None and _is_restore(code[-1]):
         yield code[-1]

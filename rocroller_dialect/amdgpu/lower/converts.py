@@ -33,6 +33,7 @@ from ...graph.nodes import Convert
 from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite
 from ..isa.opcodes import cycles
+from .extremes import clamped
 from .fields import low_and_high
 from .instruction import instruction
 from .nans import has_short_nans
@@ -104,15 +105,14 @@ def _from_integer(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
     return _from_single(_integer_to_single(value, target, sticky=t in (BF16, E8M0)), t, saturate, target)
 
 
-def _clamped(value: Expr, t: Type) -> Expr:
+def _clamped(value: Expr, t: Type, target: Target) -> Expr:
     """Within the finite numbers of `t`, or NaN."""
-    largest = number(decode(FORMATS[t].largest, t), value.type)
-    return select(value.compare("gt", largest), largest, select(value.compare("lt", -largest), -largest, value))
+    return clamped(value, number(decode(FORMATS[t].largest, t), value.type), target)
 
 
 def _from_single(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
     if saturate and FORMATS[t].nan is not None:
-        value = _clamped(value, t)
+        value = _clamped(value, t, target)
     if t is not BF16:
         return value if t is F32 else _direct(value, t) if t is F16 else narrow(value, t, target)
     if target.has(Feature.BF16_CONVERTS):
@@ -138,11 +138,11 @@ def _to_single(value: Expr, target: Target) -> Expr:
 
 def _between_floats(value: Expr, t: Type, saturate: bool, target: Target) -> Expr:
     if value.type is F64 and t in (F32, F64):
-        clamped = _clamped(value, t) if saturate else value
-        return clamped if t is F64 else _direct(clamped, F32)
+        finite = _clamped(value, t, target) if saturate else value
+        return finite if t is F64 else _direct(finite, F32)
     if t is F64:
         double = _direct(_to_single(value, target), F64)
-        return _clamped(double, F64) if saturate else double
+        return _clamped(double, F64, target) if saturate else double
     if t is BF16 and value.type.kind is Kind.NARROW_FLOAT and not saturate:
         return high_half(widen(value, target))
     if value.type is F64 and t is E8M0:  # A positive number must not underflow to zero, which becomes NaN.

@@ -12,19 +12,22 @@ from ...rewrites.engine.driver import RuleSet
 from ...rewrites.engine.rule import Rewrite, rewrite
 from ...rewrites.lower_exponential import LOWER_EXPONENTIAL
 from .converts import high_half
+from .extremes import keeping_nan
 from .floats import fma, polynomial
 from .instruction import instruction
 from .maths import MATHS
 from .nans import is_quiet
-from .scaled_converts import scaled_by_product
+from .scaled_converts import lower_scaled_convert
 
 _INSTRUCTIONS = {"exp2": "v_exp", "log2": "v_log", "sqrt": "v_sqrt", "rsqrt": "v_rsq", "rcp": "v_rcp"}
+
+_EXACT_IN_BF16 = ("min", "max", "minimum", "maximum", "trunc")
 
 # An `f32` instruction reads a subnormal as zero, so that is scaled by 2^32. This is what undoes the scale.
 _UNSCALE = {"log2": ("sub", 32.0), "sqrt": ("mul", 2.0**-16), "rsqrt": ("mul", 2.0**16), "rcp": ("mul", 2.0**32)}
 
 
-@rewrite("float-bf16-in-f32", "add", "sub", "mul", "mul_add", "div", "min", "max", "trunc", "cmp", *_INSTRUCTIONS)
+@rewrite("float-bf16-in-f32", "add", "sub", "mul", "mul_add", "div", "cmp", *_EXACT_IN_BF16, *_INSTRUCTIONS)
 def _in_single(expr: Expr) -> Expr | None:
     if expr.args[0].type is not BF16:
         return None
@@ -33,7 +36,7 @@ def _in_single(expr: Expr) -> Expr | None:
         return first.compare(expr.predicate, *others)
     result = first.apply(expr.op, *others)
     bits = result.reinterpret(UI32)
-    if expr.op in ("min", "max", "trunc"):
+    if expr.op in _EXACT_IN_BF16:
         return high_half(result)
     if expr.op == "mul_add":
         # Rounding twice errs only if the first gives a tie. The product then outweighs the addend, so that
@@ -142,5 +145,7 @@ def function_rules(target: Target) -> RuleSet:
         return expr.with_args(quieted(arg, target) for arg in expr.args)
 
     quieting = Rewrite("float-quiet-operands", ("min", "max"), quiet_operands)
-    expansions = RuleSet(MATHS, scaled_by_product, LOWER_EXPONENTIAL)
+    extremes = Rewrite("float-extreme-keeping-nan", ("minimum", "maximum"), partial(keeping_nan, target))
+    scaled = Rewrite("float-scaled-convert", ("scaled_convert",), partial(lower_scaled_convert, target))
+    expansions = RuleSet(MATHS, extremes, scaled, LOWER_EXPONENTIAL)
     return RuleSet(expansions, _in_single, _divide, _function, _negate_the_constant, quieting)

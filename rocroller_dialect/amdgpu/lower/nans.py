@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from ...core.datatypes import BF16, F32
 from ...core.semantics.floats import FORMATS
 from ...graph.expr import Expr
+from ...graph.nodes import MatrixMultiply
 
 _MOST_VISITS = 64
 _ARITHMETIC = ("add", "sub", "mul", "mul_add", "div", "min", "max", "trunc", "instruction")
@@ -32,7 +33,10 @@ def is_quiet(value: Expr) -> bool:
             return None if form.largest + 1 < expr.value & expr.type.mask >> 1 < (form.nan or 0) else ()
         if expr.op == "instruction" and expr.args[0].type is BF16:  # This is only a shift.
             return None
-        return () if expr.op in _ARITHMETIC else None
+        if expr.op == "shuffle":
+            return expr.args[:1]
+        is_product = expr.op == "element" and isinstance(expr.args[0], MatrixMultiply)
+        return () if is_product or expr.op in _ARITHMETIC else None
 
     return _holds(value, rests_on)
 

@@ -43,7 +43,7 @@ def _two_halves(low: Expr, high: Expr, target: Target) -> Expr | None:
 def _add_two_narrowed(parts: list[Expr], position: int, low: Expr, high: Expr) -> bool:
     """Adds two elements at a bit `position` as one conversion, which continues the last part's word if it can."""
     mnemonic = _mnemonic(low)
-    if mnemonic not in _NARROWINGS or _mnemonic(high) != mnemonic:
+    if mnemonic not in _NARROWINGS or _mnemonic(high) != mnemonic or low.args[2:] != high.args[2:]:
         return False
     operands = (low.args[0], high.args[0], *low.args[2:])
     below = parts[-1] if parts else low

@@ -43,7 +43,8 @@ def _kind(expr: Expr) -> str | None:
     if expr.type not in (F16, F32) or expr.level is not Level.LANE:
         return None
     kind = plain_mnemonic(expr) or expr.op
-    return kind if kind in _KINDS else None
+    is_true_maximum = kind in _QUIETING and expr.args[0] is not expr.args[1]
+    return kind if kind in _KINDS and not is_true_maximum else None
 
 
 class _Rank(NamedTuple):

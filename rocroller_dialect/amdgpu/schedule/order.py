@@ -8,20 +8,28 @@ from ..machine import Register
 from .demanded_lanes import Lanes
 from .graph import Node, comes_first, comes_last
 
-_BATCH_WORDS = 48
-"""The most registers that loads fill ahead of their turn."""
+_BATCH_WORDS = (48, 24, 12, 6)
+"""The most registers that loads fill ahead of their turn: the first of these that there is room for."""
 _EARLY_GUARDS = 16
 
 
-def choose_order(nodes: list[Node], definers: dict[Register, Node], lanes: Lanes, budget: int) -> list[Node]:
-    """The best of a few orders. Neither the source's nor the order of demand always needs fewer VGPRs."""
+def thriftiest_order(nodes: list[Node]) -> list[Node]:
+    """Neither the source's order nor that of demand always needs fewer VGPRs."""
     body = [node for node in nodes if not comes_last(node)]
     last = [node for node in nodes if comes_last(node)]
-    plain = min(_by_demand(body) + last, _as_written(body) + last, key=peak_vgprs)
-    orders = [_Batcher(lanes, definers, eager).run(plain[: len(body)]) + last for eager in (True, False)]
-    peak, best = min(((peak_vgprs(order), order) for order in orders), key=lambda pair: pair[0])
-    # Alignment wastes some registers, so near the limit nothing is loaded early.
-    return best if peak <= budget * 3 // 4 or peak <= peak_vgprs(plain) else plain
+    return min(_by_demand(body) + last, _as_written(body) + last, key=peak_vgprs)
+
+
+def batch_loads(plain: list[Node], definers: dict[Register, Node], lanes: Lanes, budget: int) -> list[Node]:
+    body = [node for node in plain if not comes_last(node)]
+    # Alignment wastes some registers.
+    room = max(budget * 7 // 8, peak_vgprs(plain))
+    for words in _BATCH_WORDS:
+        orders = [_Batcher(lanes, definers, eager).run(body, words) + plain[len(body) :] for eager in (True, False)]
+        peak, best = min(((peak_vgprs(order), order) for order in orders), key=lambda pair: pair[0])
+        if peak <= room:
+            return best
+    return plain
 
 
 def peak_vgprs(order: list[Node]) -> int:
@@ -114,12 +122,12 @@ def _as_written(nodes: list[Node]) -> list[Node]:
     return sequence.order
 
 
-def _batches(order: list[Node]) -> Iterator[list[Node]]:
+def _batches(order: list[Node], most_words: int) -> Iterator[list[Node]]:
     start = words = 0
     for index, node in enumerate(order):
         if node.is_load and not comes_first(node):
             words += node.head.results[0].width
-            if words > _BATCH_WORDS:
+            if words > most_words:
                 yield order[start:index]
                 start, words = index, node.head.results[0].width
     yield order[start:]
@@ -134,10 +142,10 @@ class _Batcher:
         self.eager = eager
         """Whether work that needs no load goes ahead of work that waits for one."""
 
-    def run(self, order: list[Node]) -> list[Node]:
+    def run(self, order: list[Node], most_words: int) -> list[Node]:
         self.sequence = _Sequence(order)
         self.rank = {node: position for position, node in enumerate(order)}.__getitem__
-        for batch in _batches(order):
+        for batch in _batches(order, most_words):
             loads = sorted((n for n in batch if n.is_load and not comes_first(n)), key=lambda n: n.level)
             for level, group in groupby(loads, key=lambda load: load.level):
                 accesses = list(group)

@@ -25,6 +25,8 @@ class Run:
     ends_kernel: bool
     """Whether nothing follows, so that `exec` may be left narrowed."""
     marker: Instruction | None = None
+    passing_vgprs: int = 0
+    is_in_loop: bool = False
     inputs: set[Instruction] = field(default_factory=set)
     successors: Successors = field(default_factory=dict)
     comments: list[str] = field(default_factory=list)
@@ -57,6 +59,7 @@ def runs(kernel: MachineKernel) -> Iterator[Run]:
         passing = (pressure[start - 1] if start else 0) - sum(r.width for r in inputs if r.file is VGPR)
         stand_ins = [Instruction(LIVE_IN, [register], []) for register in inputs]
         run = Run(kernel.target, stand_ins + body, kernel.vgpr_budget - passing, is_whole and not marker, marker)
+        run.passing_vgprs, run.is_in_loop = passing, nest.weight(end) > 1
         run.inputs, run.successors = set(stand_ins), {i: successors[i] for i in body if i in successors}
         if marker is not None:
             values = [result for instruction in run.instructions for result in instruction.results]

@@ -7,17 +7,18 @@ Negation and magnitude become source modifiers. A conversion from `f16` to `f32`
 Uniform values stay on the scalar unit where it has floats.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...core.datatypes import F16, F32, F64, I1, SI8, UI8
-from ...core.semantics.floats import encode
+from ...core.semantics.floats import decode, encode
 from ...core.targets import Feature
 from ...graph.expr import Expr
 from ...graph.nodes import Compare
 from ..isa.constants import inline_name, literal
 from ..isa.opcodes import OPCODES, Trait, available
-from ..lower.floats import MIXABLE, widened_half, without_sign
+from ..lower.floats import EXTREMES, MIXABLE, widened_half, without_sign
 from ..lower.instruction import NamedInstruction
 from ..lower.narrow_floats import LOW_BITS
 from ..machine import ABS, NEG, Modified, Modifier, Register, sign_extended
@@ -203,7 +204,7 @@ def _instruction(s: Selector, e: NamedInstruction) -> Value:
     if e.mnemonic in _WITH_FORMS:
         return _WITH_FORMS[e.mnemonic](s, e)
     results = _operate(s, e.mnemonic, e.args)
-    return results[1] if e.type is I1 else results[0]
+    return results[-1] if e.type is I1 else results[0]
 
 
 def _accumulate_with_literal(s: Selector, e: Expr) -> Register | None:
@@ -230,6 +231,20 @@ def _on_high_halves(s: Selector, e: Expr) -> Register | None:
     return s.emit_with(f"v_pk_{_ARITHMETIC[op]}_f16", words, modifiers)[0]
 
 
+def _of_three(s: Selector, e: Expr) -> Register | None:
+    """Two extremes as one instruction. The median of a NaN is the least of the others, as `min(max(NaN, a), b)` is."""
+    for inner, other in (e.args, e.args[::-1]):
+        if inner.op not in EXTREMES or inner in s.takes_in_another or not s.is_only_user(e, inner):
+            continue
+        floor, ceiling = (
+            math.nan if end.value is None else decode(end.value, e.type) for end in (inner.args[1], other)
+        )
+        if inner.op == e.op or (e.op == "min" and floor < ceiling):
+            s.takes_in_another.add(e)
+            return _operate(s, f"v_{e.op if inner.op == e.op else 'med'}3_f32", (*inner.args, other))[0]
+    return None
+
+
 @selects("float", *_ARITHMETIC)
 def _arithmetic(s: Selector, e: Expr) -> Value:
     t = e.type
@@ -238,6 +253,8 @@ def _arithmetic(s: Selector, e: Expr) -> Value:
         return scalar
     if t is F32 and e.op in MIXABLE and any(map(widened_half, e.args)):
         return _mix(s, "v_fma_mix_f32", _as_multiply_add(s, e))
+    if t is F32 and e.op in EXTREMES and (fused := _of_three(s, e)):
+        return fused
     if t is F16 and e.op in MIXABLE and (packed := _on_high_halves(s, e)):
         return packed
     if t is F64 and e.op == "mul_add" and (accumulated := _accumulate_with_literal(s, e)):

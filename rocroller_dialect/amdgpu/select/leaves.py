@@ -32,6 +32,11 @@ def _kernarg(s: Selector, e: LoadKernarg) -> Value:
     return mask_from_scc(s, e)
 
 
+@selects("any", "assume_noalias")
+def _pointer_apart(s: Selector, e: Expr) -> Value:
+    return s.values[e.args[0]]
+
+
 @selects("any", "register")
 def _register(s: Selector, e: InRegister) -> Value:
     register = parse_register(e.register)

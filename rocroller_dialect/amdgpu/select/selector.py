@@ -81,6 +81,8 @@ class Selector:
         """The low words of the 64-bit products so far, by their factors."""
         self.net_costs: dict[Expr, float] = {}
         """What each node that had a choice of instructions costs, less what it saves."""
+        self.takes_in_another: set[Expr] = set()
+        """The float operations that do an operand's work too, and so save nothing if a user takes them in."""
         self._gathered: dict[tuple[Word, ...], Register] = {}
         ids = [expr for expr in self.placement.order[TOP] if isinstance(expr, WorkitemId)]
         self.last_dimension = max((each.dimension for each in ids), default=0)

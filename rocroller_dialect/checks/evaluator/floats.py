@@ -1,7 +1,5 @@
 """Floating point on arrays of bit patterns, with the results of `semantics.floats`."""
 
-import math
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -12,42 +10,6 @@ from ...core.semantics.floats import FORMATS
 from .arrays import Array, storage
 
 _NATIVE = {F16: np.float16, F32: np.float32, F64: np.float64}
-
-
-def _pow(a: Array, b: Array) -> Array:
-    """NumPy departs from C on signalling NaNs, and where it takes a square root for the exponent 0.5."""
-    has_no_sign = (b == 0.5) & ((a == 0) | np.isinf(a))
-    return np.where((a == 1) | (b == 0), 1.0, np.where(has_no_sign, abs(a), a) ** b)
-
-
-ARITHMETIC: dict[str, Callable[..., Array]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "div": np.divide,
-    "min": lambda a, b: np.asarray(np.where((a <= b) | np.isnan(b), a, b)),
-    "max": lambda a, b: np.asarray(np.where((a >= b) | np.isnan(b), a, b)),
-    "trunc": np.trunc,
-    "floor": np.floor,
-    "ceil": np.ceil,
-    "round": lambda a: np.copysign(np.floor(abs(a)) + (abs(a) % 1 >= 0.5), a),
-    "roundeven": np.rint,
-    "fmod": np.fmod,
-    "pow": _pow,
-    "tanh": np.tanh,
-    "erf": np.vectorize(math.erf, otypes=[np.float64]),
-    "sin": np.sin,
-    "cos": np.cos,
-    "log": np.log,
-    "log1p": np.log1p,
-    "expm1": np.expm1,
-    "exp": np.exp,
-    "exp2": np.exp2,
-    "log2": np.log2,
-    "sqrt": np.sqrt,
-    "rsqrt": lambda a: 1 / np.sqrt(a),
-    "rcp": np.reciprocal,
-}
 
 
 def epsilon(t: Type) -> float:

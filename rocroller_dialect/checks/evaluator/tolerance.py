@@ -10,6 +10,7 @@ import numpy as np
 from ...core.datatypes import I1, Type
 from ...core.operators import APPROXIMATE
 from ...core.semantics.floats import FORMATS, encode
+from ...core.semantics.functions import FUNCTIONS
 from . import exact, floats
 from .arrays import Array, storage
 from .bounds import Bounds, anything, exactly, from_rank, rank, spanning
@@ -109,7 +110,7 @@ def _approximate(op: str, t: Type, operands: Sequence[Bounds]) -> Bounds:
     spread = np.nan_to_num(np.fmax.reduce(samples[0]) - np.fmin.reduce(samples[0])) if op in _PERIODIC else 0
     results = []
     for corner in corners:
-        y = floats.ARITHMETIC[op](*corner)
+        y = FUNCTIONS[op](*corner)
         is_absolute = op == "log2" or (op in _PERIODIC and abs(corner[0]) >= 1)
         error = relative * np.maximum(abs(y), is_absolute) + spread
         for end in (y - error, y + error):

@@ -1,8 +1,6 @@
 """Exact floating point on bit patterns. Every result is rounded once, to nearest even."""
 
 import math
-import operator
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ..datatypes import BF6, BF8, BF8_FNUZ, BF16, E8M0, F16, F32, F64, FP4, FP6, FP8, FP8_FNUZ, Type
@@ -118,65 +116,3 @@ def stochastic_round(bits: int, seed: int, t: Type) -> int:
     dropped = 23 - form.fraction_bits
     kept = ((significand >> (lowest - exponent)) + (seed >> (32 - dropped))) >> dropped
     return _round(bool(bits >> 31), kept, lowest - form.fraction_bits, t)
-
-
-def _divide(a: float, b: float) -> float:
-    return a / b if b else a * math.copysign(math.inf, b)
-
-
-def _sqrt(a: float) -> float:
-    return math.nan if a < 0 else math.sqrt(a)
-
-
-def _total(function: Callable[..., float], pole: float = math.nan) -> Callable[..., float]:
-    """A function of `math` with IEEE 754's results where Python raises. At the `pole` it is minus infinity."""
-
-    def total(*numbers: float) -> float:
-        try:
-            return function(*numbers)
-        except OverflowError:
-            return math.inf
-        except ValueError:
-            return -math.inf if numbers[0] == pole else math.nan
-
-    return total
-
-
-def _whole(function: Callable[[float], float]) -> Callable[[float], float]:
-    return lambda a: math.copysign(function(a), a) if math.isfinite(a) else a
-
-
-def _pow(a: float, b: float) -> float:
-    size = math.inf if a == 0 and b < 0 else _total(math.pow)(a, b)
-    return math.copysign(size, a) if b % 2 == 1 else size
-
-
-# A double has over twice the digits of any narrower type, so rounding these results again changes nothing.
-ARITHMETIC: dict[str, Callable[..., float]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": _divide,
-    "min": lambda a, b: a if a <= b or math.isnan(b) else b,
-    "max": lambda a, b: a if a >= b or math.isnan(b) else b,
-    "trunc": lambda a: math.modf(a)[1],
-    "floor": _whole(math.floor),
-    "ceil": _whole(math.ceil),
-    "round": _whole(lambda a: math.floor(abs(a)) + (abs(a) % 1 >= 0.5)),
-    "roundeven": _whole(round),
-    "fmod": _total(math.fmod),
-    "exp": _total(math.exp),
-    "exp2": _total(math.exp2),
-    "expm1": _total(math.expm1),
-    "log": _total(math.log, pole=0),
-    "log2": _total(math.log2, pole=0),
-    "log1p": _total(math.log1p, pole=-1),
-    "pow": _pow,
-    "tanh": math.tanh,
-    "erf": math.erf,
-    "sin": _total(math.sin),
-    "cos": _total(math.cos),
-    "sqrt": _sqrt,
-    "rsqrt": lambda a: _divide(1.0, _sqrt(a)),
-    "rcp": lambda a: _divide(1.0, a),
-}

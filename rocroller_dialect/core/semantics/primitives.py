@@ -281,12 +281,13 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     # These move bits, whatever their types.
     "select": lambda t, c, a, b: c.choose(a, b),
     "reinterpret": lambda t, a: a,
+    "assume_noalias": lambda t, a: a,
     "to_scalar": lambda t, a: a,
     "bitfield_combine": _combine,
     "concatenate": _concatenate,
     "element": lambda t, a, index: a >> (index * t.bits),
 }
-_ON_ANY_BITS = {"select", "reinterpret", "to_scalar", "bitfield_combine", "concatenate", "element"}
+_ON_ANY_BITS = {"select", "reinterpret", "assume_noalias", "to_scalar", "bitfield_combine", "concatenate", "element"}
 
 
 def on_primitives(op: str, t: Type, types: Sequence[Type]) -> bool:

@@ -1,11 +1,11 @@
 """One operation on one lane's values, exactly, in plain Python."""
 
-import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..datatypes import I1, Kind, Type
+from ..datatypes import Type
 from . import floats
+from .float_operations import Floats
 from .primitives import Primitives, on_primitives
 
 
@@ -68,6 +68,27 @@ class PythonPrimitives(Primitives[int]):
 PYTHON = PythonPrimitives()
 
 
+class PythonFloats(Floats[int]):
+    integers = PYTHON
+    decode = staticmethod(floats.decode)
+    encode = staticmethod(floats.encode)
+    to_integer = staticmethod(floats.to_integer)
+    mul_add = staticmethod(floats.mul_add)
+    stochastic_round = staticmethod(floats.stochastic_round)
+
+    def truth(self, holds: bool) -> int:
+        return int(holds)
+
+    def call(self, function: Callable[..., float], numbers: Sequence[float]) -> float:
+        import numpy as np
+
+        with np.errstate(all="ignore"):
+            return float(function(*map(np.float64, numbers)))
+
+
+PYTHON_FLOATS = PythonFloats()
+
+
 def truncated_quotient(a: int, b: int) -> int:
     return a // b if (a < 0) == (b < 0) else -(-a // b)
 
@@ -83,33 +104,7 @@ def compute(
     if on_primitives(op, t, types):
         return PYTHON.apply(op, t, values, types, attrs)
     if not t.is_vector:
-        return _on_floats(op, t, values, types, attrs)
+        return PYTHON_FLOATS.apply(op, t, values, types, attrs)
     columns = [s.split(value) if s.is_vector else [value] * t.count for value, s in zip(values, types)]
     elements = [compute(op, t.inner, row, [s.scalar for s in types], attrs) for row in zip(*columns)]
     return None if None in elements else t.join([element or 0 for element in elements])
-
-
-def _on_floats(op: str, t: Type, values: list[int], types: Sequence[Type], attrs: Sequence[Any]) -> int:
-    numbers = [floats.decode(value, s) if s.is_float else value for value, s in zip(values, types)]
-    match op:
-        case "convert" if t.is_float:
-            return floats.encode(numbers[0], t, *attrs)
-        case "convert":
-            return int(numbers[0] != 0) if t is I1 else floats.to_integer(numbers[0], t)
-        case "scaled_convert":
-            scale = 1 / numbers[1] if t.kind is Kind.NARROW_FLOAT else numbers[1]
-            return floats.encode(numbers[0] * scale, t, *attrs)
-        case "bitfield_extract":
-            return floats.encode(PYTHON.apply(op, types[0], values, types, attrs), t)
-        case "sr_convert":
-            return floats.stochastic_round(values[0], values[1], t)
-        case "cmp":
-            return int(getattr(operator, attrs[0])(*numbers))
-        case "neg":
-            return values[0] ^ (1 << (t.bits - 1))
-        case "abs":
-            return values[0] & (t.mask >> 1)
-        case "mul_add":
-            return floats.mul_add(numbers[0], numbers[1], numbers[2], t)
-        case _:
-            return floats.encode(floats.ARITHMETIC[op](*numbers), t)

@@ -5,6 +5,7 @@ matter. These are not the optimiser's facts, which hold only where a value is de
 checked signature alone, so that nothing traps on an undefined value either.
 """
 
+import math
 import operator
 import struct
 from collections.abc import Callable, Sequence
@@ -18,6 +19,14 @@ from .program import Program
 
 NATIVE_FLOATS = {F16: "eH", F32: "fI", F64: "dQ"}
 """The types that `struct` can round to: its letters for the number and for the bits."""
+
+
+def _divide(a: float, b: float) -> float:
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+_ON_PYTHON_FLOATS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": _divide}
+"""These give what `FUNCTIONS` does, with no call to NumPy at each launch."""
 
 
 class Value(NamedTuple):
@@ -162,8 +171,8 @@ class PythonProgram(Program[Value]):
             numbers = [self._number(a, s) for a, s in zip(operands, types)]
             if op == "cmp":
                 return Value(self.assign(f"{self.share(getattr(operator, expr.attrs[0]))}({holes})", *numbers), 0, 1)
-            if op in floats.ARITHMETIC:
-                return self._rounded(self.assign(f"{self.share(floats.ARITHMETIC[op])}({holes})", *numbers), t)
+            if op in _ON_PYTHON_FLOATS:
+                return self._rounded(self.assign(f"{self.share(_ON_PYTHON_FLOATS[op])}({holes})", *numbers), t)
             if op == "convert" and t in NATIVE_FLOATS and not expr.attrs[0]:
                 return self._rounded(self.assign("float({})", *numbers), t)
             if op == "convert" and t.is_integer and t is not I1:

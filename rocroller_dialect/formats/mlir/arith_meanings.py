@@ -81,16 +81,6 @@ def _unordered(a: Expr, b: Expr) -> Expr:
     return a.compare("ne", a) | b.compare("ne", b)
 
 
-def _keeping_nan(op: str, on_zeros: str) -> _Meaning:
-    """IEEE 754's minimum and maximum: NaN wins, and -0 is below 0."""
-
-    def meaning(a: Expr, b: Expr) -> Expr:
-        bits = a.reinterpret(a.type.unsigned).apply(on_zeros, b.reinterpret(a.type.unsigned))
-        return select(_unordered(a, b), a + b, select(a.compare("eq", b), bits.reinterpret(a.type), a.apply(op, b)))
-
-    return meaning
-
-
 def _copy_sign(a: Expr, b: Expr) -> Expr:
     bits = a.type.unsigned
     place = bits.bits - 1
@@ -123,6 +113,8 @@ ELEMENTWISE: dict[str, _Meaning] = {
     "arith.shrsi": _shift("ashr", True),
     "arith.minnumf": _plain("min"),
     "arith.maxnumf": _plain("max"),
+    "arith.minimumf": _plain("minimum"),
+    "arith.maximumf": _plain("maximum"),
     "math.fma": _plain("mul_add"),
     "math.absf": _plain("abs"),
     "math.absi": _signed(_plain("abs")),
@@ -133,8 +125,6 @@ SCALAR: dict[str, _Meaning] = {
     "arith.floordivsi": _signed(_floor),
     "arith.ceildivsi": _signed(_ceiling),
     "arith.ceildivui": _unsigned(_ceiling_unsigned),
-    "arith.minimumf": _keeping_nan("min", "or"),
-    "arith.maximumf": _keeping_nan("max", "and"),
     "math.copysign": _copy_sign,
     "math.ctlz": lambda a: ~a if a.type is I1 else _leading_zeros(with_sign(a, False)),
     "math.cttz": lambda a: ~a if a.type is I1 else _trailing_zeros(with_sign(a, False)),

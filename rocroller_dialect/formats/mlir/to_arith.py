@@ -42,6 +42,8 @@ _ON_FLOATS: dict[str, Any] = {
     "neg": arith.NegfOp,
     "min": arith.MinnumfOp,
     "max": arith.MaxnumfOp,
+    "minimum": arith.MinimumfOp,
+    "maximum": arith.MaximumfOp,
     "abs": math_dialect.AbsFOp,
     "mul_add": math_dialect.FmaOp,
     "exp": math_dialect.ExpOp,

@@ -27,6 +27,13 @@ def _extreme(expr: Expr) -> Expr:
     return select(wins | b.compare("ne", b) if a.type.is_float else wins, a, b)
 
 
+def _extreme_keeping_nan(expr: Expr) -> Expr:
+    (a, b), t, is_minimum = expr.args, expr.type, expr.op == "minimum"
+    tie = a.reinterpret(t.unsigned).apply("or" if is_minimum else "and", b.reinterpret(t.unsigned)).reinterpret(t)
+    wins = a.compare("lt" if is_minimum else "gt", b) | a.compare("ne", a)
+    return select(a.compare("eq", b), tie, select(wins, a, b))
+
+
 def _magnitude(expr: Expr) -> Expr:
     a, t = expr.args[0], expr.type
     if t.is_float:
@@ -69,12 +76,14 @@ def _shift(expr: Expr) -> Expr | None:
 
 _RESPELLINGS: dict[str, Callable[[Expr], Expr | None]] = {
     **dict.fromkeys(("min", "max"), _extreme),
+    **dict.fromkeys(("minimum", "maximum"), _extreme_keeping_nan),
     **dict.fromkeys(_AMOUNT_POSITIONS, _shift),
     "abs": _magnitude,
     "bit_width": _bit_width,
     "constant": _constant,
     "bitfield_extract": _field,
     "assume": lambda e: e.args[0],
+    "assume_noalias": lambda e: e.args[0],
     "rcp": lambda e: number(1, e.type) / e.args[0],
     "neg": lambda e: constant(0, e.type) - e.args[0] if e.type.kind is Kind.UNSIGNED else None,
     "reinterpret": lambda e: concatenate(e.args, e.type) if e.type.is_pointer or e.type is BUFFER else None,
@@ -119,7 +128,7 @@ class Writer:
 
     def _spell(self, expr: Expr) -> Tree:
         respell = _RESPELLINGS.get(expr.op)
-        if expr.type.is_vector and expr.op in ("min", "max", "abs", *_AMOUNT_POSITIONS):
+        if expr.type.is_vector and expr.op in ("min", "max", "minimum", "maximum", "abs", *_AMOUNT_POSITIONS):
             raise Error("rocRoller does not have it on vectors")
         if not (respell and (other := respell(expr))):
             return self._node(expr, [self._trees[arg] for arg in expr.args])

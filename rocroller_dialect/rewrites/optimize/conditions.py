@@ -8,15 +8,16 @@ A node's *context* is what all its uses have in common. It says nothing of the n
 change only the node's operands, and so make another node: nothing is ever recorded about the node itself.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...core.datatypes import I1
+from ...core.datatypes import I1, Kind
 from ...graph.body import Body
 from ...graph.control import Control, For, If, Region, While
-from ...graph.expr import TRUE, Expr
-from ...graph.nodes import Access, Load, Select
+from ...graph.expr import TRUE, Expr, bare, postorder
+from ...graph.nodes import Access, Compare, Load, Select
 from ...graph.scopes import TOP, Scope
+from ..identities.logic import MIRRORED, OPPOSITE
 
 
 class Condition(NamedTuple):
@@ -31,8 +32,51 @@ NO_CONDITIONS: Context = frozenset()
 _MOST_CONDITIONS = 16
 
 
+def conjuncts(test: Expr) -> list[Expr]:
+    """The truth values that `and` joins in a test."""
+    parts = postorder([test], edges=lambda expr: expr.args if expr.op == "and" else ())
+    return [part for part in parts if part.op != "and" and part is not TRUE]
+
+
+def both(first: Expr, second: Expr) -> Expr:
+    if first is TRUE or second is TRUE:
+        return second if first is TRUE else first
+    return first & second
+
+
 def _joined(known: Context, more: Context) -> Context:
     return known | more if len(known) + len(more) <= 2 * _MOST_CONDITIONS else known
+
+
+class Relation(NamedTuple):
+    """A comparison of integers that holds."""
+
+    lhs: Expr
+    predicate: str
+    rhs: Expr
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """Those of the left side."""
+        t, other = self.lhs.type, self.rhs
+        low = {"gt": other.low + 1, "ge": other.low, "eq": other.low}.get(self.predicate, t.min)
+        high = {"lt": other.high - 1, "le": other.high, "eq": other.high}.get(self.predicate, t.max)
+        return low, high
+
+    @property
+    def on_bits(self) -> tuple[object, ...]:
+        """What it says of the bits of its sides, however they are typed."""
+        reads_sign = min(self.lhs.low, self.rhs.low) < 0
+        return bare(self.lhs), self.predicate, bare(self.rhs), reads_sign
+
+
+def relations(condition: Condition) -> Iterator[Relation]:
+    """A comparison of integers, with each of its sides on the left."""
+    test = condition.test
+    if isinstance(test, Compare) and test.lhs.type.kind in Kind.INT:
+        predicate = test.predicate if condition.holds else OPPOSITE[test.predicate]
+        yield Relation(test.lhs, predicate, test.rhs)
+        yield Relation(test.rhs, MIRRORED[predicate], test.lhs)
 
 
 class Conditions:
@@ -40,6 +84,7 @@ class Conditions:
         self.nodes = body.nodes()
         self.positions = {expr: position for position, expr in enumerate(self.nodes)}
         self._parts: dict[Condition, Context] = {}
+        self._relations: dict[Context, dict[Expr, list[Relation]]] = {}
         for expr in self.nodes:
             if expr.type is I1 and expr.op in ("and", "or", "not"):
                 self._take_apart(expr)
@@ -60,6 +105,15 @@ class Conditions:
             return NO_CONDITIONS
         whole = Condition(test, holds)
         return self._parts.get(whole) or frozenset({whole})
+
+    def relations_of(self, value: Expr, context: Context) -> list[Relation]:
+        """What a context says of the bits of a value."""
+        if context not in self._relations:
+            by_side = self._relations[context] = {}
+            for condition in sorted(context, key=lambda each: (self.positions[each.test], each.holds)):
+                for relation in relations(condition):
+                    by_side.setdefault(bare(relation.lhs), []).append(relation)
+        return self._relations[context].get(bare(value), [])
 
     def _take_apart(self, expr: Expr) -> None:
         if expr.op == "not":

@@ -19,7 +19,8 @@ from ...graph.expr import FALSE, TRUE, Expr, fold, postorder, select
 from ...graph.nodes import Access
 from ...graph.rebuild import Rebuilder
 from ...graph.regions import RegionBuilder, is_effect
-from .loops.parts import controls, counted_loops, has_a_trip
+from .conditions import both
+from .loops.parts import controls, counted_loops, has_a_trip, trips
 from .sums.linear_nodes import is_linear
 from .work import work_of
 
@@ -49,20 +50,16 @@ class _Size(NamedTuple):
         )
 
 
-def flatten(body: Body) -> None:
-    """Goes on while anything changes: unrolling a loop may fix the bounds of one within it."""
+def flatten(body: Body, only_decided: bool = False) -> None:
+    """Goes on while anything changes: unrolling a loop may fix the bounds of one within it.
+
+    With `only_decided`, every branch stays but those on a constant.
+    """
     while any(map(_may_go, controls(body))):
-        flattener = _Flattener(body)
+        flattener = _Flattener(body, only_decided)
         if not flattener.removed:
             return
         flattener.run()
-
-
-def trips(loop: For) -> range:
-    """How many trips a loop may have. A step below 1 is the kernel's fault."""
-    least = -((loop.start.high - loop.stop.low) // max(loop.step.high, 1))
-    most = -((loop.start.low - loop.stop.high) // max(loop.step.low, 1))
-    return range(max(least, 0), max(most, 0) + 1)
 
 
 def _may_go(control: Control) -> bool:
@@ -73,8 +70,9 @@ def _may_go(control: Control) -> bool:
 
 
 class _Flattener(Rebuilder):
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, only_decided: bool) -> None:
         super().__init__(body)
+        self._only_decided = only_decided
         self.removed: set[Control] = set()
         self._sizes: dict[Control, _Size] = {}
         self._guard = TRUE
@@ -122,7 +120,7 @@ class _Flattener(Rebuilder):
         return size
 
     def _is_short_branch(self, branch: If, size: _Size) -> bool:
-        if not size.can_be_guarded:
+        if self._only_decided or not size.can_be_guarded:
             return False
         if not branch.is_divergent:
             return size.work <= MOST_UNIFORM_WORK
@@ -132,7 +130,7 @@ class _Flattener(Rebuilder):
 
     def visit(self, old: Expr, new: Expr, into: RegionBuilder) -> Expr:
         if isinstance(new, Access):
-            new = new.under(_both(self._guard, new.condition))
+            new = new.under(both(self._guard, new.condition))
         return super().visit(old, new, into)
 
     def visit_control(self, old: Control, into: RegionBuilder) -> Sequence[Expr]:
@@ -151,7 +149,7 @@ class _Flattener(Rebuilder):
             return self.inline(branch.then if condition is TRUE else branch.otherwise, (), into)
         arms = []
         for arm, guard in zip(branch.regions, (condition, ~condition)):
-            self._guard = _both(outer, guard)
+            self._guard = both(outer, guard)
             arms.append(self.inline(arm, (), into))
         self._guard = outer
         return [select(condition, then, otherwise) for then, otherwise in zip(*arms)]
@@ -167,15 +165,8 @@ class _Flattener(Rebuilder):
         start, stop, _, *inits = self.images_of(loop.operands)
         then = into.nested()
         following = self.inline(loop.body, [start, *inits], then)
-        arms = then.region(yields=following), into.nested().region(yields=inits)
-        return into.add_if(has_a_trip(start, stop), *arms).results
+        return into.add_if_else(has_a_trip(start, stop), then, following, inits)
 
 
 def _is_short_loop(count: int, trip: _Size) -> bool:
     return count <= 1 or (not trip.has_loop and count * (trip.work - trip.index_work) <= _MOST_UNROLLED_WORK)
-
-
-def _both(guard: Expr, condition: Expr) -> Expr:
-    if guard is TRUE or condition is TRUE:
-        return condition if guard is TRUE else guard
-    return guard & condition

@@ -6,12 +6,12 @@ fails the test, and the GPU compares `bits >> 8` with that. No result changes in
 
 import math
 
-from ...core.datatypes import BF16, F16, F32, F64, I1, SI32, UI64, Kind, Type
+from ...core.datatypes import BF16, E8M0, F16, F32, F64, I1, SI32, UI64, Kind, Type
 from ...core.operators import Level
 from ...core.semantics.floats import FORMATS, decode, to_integer
 from ...core.targets import Target
 from ...graph.body import Body
-from ...graph.expr import Expr, constant, count_uses, number, select
+from ...graph.expr import Expr, constant, count_uses, node, number, select
 from ...graph.nodes import Compare, Convert, Load, Select
 from ..identities.logic import MIRRORED
 
@@ -131,6 +131,14 @@ def _load_nan_instead(choice: Select, shared: set[Expr], numbers: set[Expr]) -> 
     return None
 
 
+def _scale_while_narrowing(expr: Convert) -> Expr | None:
+    """A quotient by a power of two is exact, but where the narrow float is zero or beyond its largest anyway."""
+    if expr.source.op != "div" or not isinstance(divisor := expr.source.args[1], Convert):
+        return None
+    is_scale = divisor.source.type is E8M0 and divisor.type is F32 and expr.type is not E8M0
+    return node("scaled_convert", expr.type, (expr.source.args[0], divisor.source), expr.attrs) if is_scale else None
+
+
 def _cheaper(expr: Expr, shared: set[Expr], numbers: set[Expr], target: Target) -> Expr | None:
     match expr:
         case Select():
@@ -139,6 +147,8 @@ def _cheaper(expr: Expr, shared: set[Expr], numbers: set[Expr], target: Target) 
             return _clamp_afterwards(expr, shared)
         case Convert() if (expr.source.type, expr.type) == (F32, F16):
             return _narrow_before_choosing(expr, shared)
+        case Convert() if expr.type.kind is Kind.NARROW_FLOAT:
+            return _scale_while_narrowing(expr)
         case Compare() if expr.lhs.type in (F32, F64) and expr.type is I1:
             return _compare_integers(expr)
         case Expr(op="div"):

@@ -7,58 +7,28 @@
 arm of a branch and the test of a loop all count (`conditions.py`).
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from ...core.datatypes import I1, Kind
 from ...core.operators import Level
 from ...graph.body import Body
 from ...graph.control import Region
-from ...graph.expr import FALSE, TRUE, Expr, bare, node
-from ...graph.nodes import Compare
-from ..identities.logic import MIRRORED, OPPOSITE
-from .conditions import Condition, Conditions, Context
-
-
-class _Relation(NamedTuple):
-    """A comparison of integers that holds."""
-
-    lhs: Expr
-    predicate: str
-    rhs: Expr
-
-    @property
-    def bounds(self) -> tuple[int, int]:
-        """Those of the left side."""
-        t, other = self.lhs.type, self.rhs
-        low = {"gt": other.low + 1, "ge": other.low, "eq": other.low}.get(self.predicate, t.min)
-        high = {"lt": other.high - 1, "le": other.high, "eq": other.high}.get(self.predicate, t.max)
-        return low, high
-
-    @property
-    def on_bits(self) -> tuple[object, ...]:
-        """What it says of the bits of its sides, however they are typed."""
-        reads_sign = min(self.lhs.low, self.rhs.low) < 0
-        return bare(self.lhs), self.predicate, bare(self.rhs), reads_sign
-
-
-def _relations(condition: Condition) -> Iterator[_Relation]:
-    """A comparison of integers, with each of its sides on the left."""
-    test = condition.test
-    if isinstance(test, Compare) and test.lhs.type.kind in Kind.INT:
-        predicate = test.predicate if condition.holds else OPPOSITE[test.predicate]
-        yield _Relation(test.lhs, predicate, test.rhs)
-        yield _Relation(test.rhs, MIRRORED[predicate], test.lhs)
+from ...graph.expr import FALSE, TRUE, Expr, node
+from .conditions import Condition, Conditions, Context, relations
 
 
 def assume_guards(body: Body) -> None:
-    body.map_from(_Guards(body).visit)
+    body.map_from(_Guards(body, bounds_values=True).visit)
+
+
+def decide_tests(body: Body) -> None:
+    """Only decides the tests that repeat a condition."""
+    if body.has_control_flow:
+        body.map_from(_Guards(body, bounds_values=False).visit)
 
 
 class _Guards:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, bounds_values: bool) -> None:
+        self._bounds_values = bounds_values
         self._conditions = conditions = Conditions(body)
-        self._relations: dict[Context, dict[Expr, list[_Relation]]] = {}
         self._contexts = dict(conditions.of_operands)
         # A quotient and its remainder must keep the same operands, to share their work.
         for expr in conditions.nodes:
@@ -73,18 +43,9 @@ class _Guards:
             operand, context = old.args[index], self._contexts[old][index]
             if context and operand.type is I1:
                 args[index] = self._decided(operand, context) or args[index]
-            elif context and operand.type.kind in Kind.INT and operand.level > Level.LAUNCH:
+            elif context and self._bounds_values and operand.type.kind in Kind.INT and operand.level > Level.LAUNCH:
                 args[index] = self._bounded(operand, args[index], context)
         return new.with_args(args)
-
-    def _relations_of(self, value: Expr, context: Context) -> list[_Relation]:
-        """What a context says of the bits of a value."""
-        if context not in self._relations:
-            by_side = self._relations[context] = {}
-            for condition in sorted(context, key=lambda each: (self._conditions.positions[each.test], each.holds)):
-                for relation in _relations(condition):
-                    by_side.setdefault(bare(relation.lhs), []).append(relation)
-        return self._relations[context].get(bare(value), [])
 
     def _decided(self, test: Expr, context: Context) -> Expr | None:
         for holds, answer in ((True, TRUE), (False, FALSE)):
@@ -95,12 +56,12 @@ class _Guards:
     def _follows(self, condition: Condition, context: Context) -> bool:
         return condition in context or any(
             known.on_bits == wanted.on_bits
-            for wanted in _relations(condition)
-            for known in self._relations_of(wanted.lhs, context)
+            for wanted in relations(condition)
+            for known in self._conditions.relations_of(wanted.lhs, context)
         )
 
     def _bounded(self, value: Expr, image: Expr, context: Context) -> Expr:
-        for relation in self._relations_of(value, context):
+        for relation in self._conditions.relations_of(value, context):
             seen, (low, high) = image.convert(relation.lhs.type), relation.bounds
             if _is_worth_knowing(seen, low, high):
                 image = seen.assume(low, high).convert(value.type)

@@ -4,15 +4,16 @@ In `i * (cols * 4) + (p + first * 4)`, the two brackets become arguments, and `c
 GPU. Each largest expression that the host can compute is taken, until the arguments would crowd the SGPRs.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from ...core.datatypes import F32, F64, I1, SI32, UI32, UI64, Type, integer
 from ...core.operators import OPERATORS, Level
 from ...core.semantics.primitives import on_primitives
 from ...core.targets import Target
 from ...graph.body import Body
-from ...graph.expr import Expr, bare, constant, postorder, select
-from ...graph.nodes import CommandArg
+from ...graph.control import If
+from ...graph.expr import Expr, bare, constant, is_copy, postorder, select
+from ...graph.nodes import Access, CommandArg
 
 WORD_BUDGET = 64
 """Beyond this many words of arguments, SGPRs run short, so only the costliest expressions are hoisted."""
@@ -64,14 +65,42 @@ def pass_arguments(body: Body, only_used: bool = False) -> None:
 def hoist(body: Body, target: Target) -> None:
     nodes = body.nodes()
     work = _host_values(nodes)
+    for expr in _immediate_offsets(nodes, target):
+        work.pop(expr, None)
     users = _users_on_the_gpu(nodes, work)
     packed = {expr: _packed_form(expr, users[expr], target) for expr in users}
-    _keep_to_budget(packed, work, users)
+    seldom = _only_in_general_version(body, work)
+    for is_seldom in (False, True):
+        own = {expr: value for expr, value in packed.items() if (expr in seldom) == is_seldom}
+        for expr in _past_budget(own, work, users):
+            del packed[expr]
     # What went back to the GPU reads its command arguments there.
     packed |= {expr: expr for expr in postorder(body.roots, packed) if expr.op == "command_arg"}
+    seldom = _only_in_general_version(body, packed)
     # The widest come first, so that no padding is needed.
-    order = sorted((expr for expr in nodes if expr in packed), key=lambda expr: -packed[expr].type.words)
+    order = sorted((expr for expr in nodes if expr in packed), key=lambda e: (e in seldom, -packed[e].type.words))
     _replace(body, {expr: packed[expr] for expr in order})
+
+
+def _immediate_offsets(nodes: list[Expr], target: Target) -> Iterator[Expr]:
+    """The ends of the addresses that add a small constant. An access adds that for nothing, and may then merge."""
+    for access in nodes:
+        if isinstance(access, Access) and access.pointer.level <= Level.LAUNCH:
+            total = bare(access.pointer)
+            if total.op == "add" and (total.args[1].value or -1) in range(target.global_offsets.stop // 2):
+                yield from postorder([access.pointer], edges=lambda expr: expr.args if is_copy(expr) else ())
+
+
+def _only_in_general_version(body: Body, on_host: Container[Expr]) -> set[Expr]:
+    """The values of the host that the fast version does not read. They have a budget and loads of their own."""
+    branch = body.roots[-1] if body.has_versions else None
+    if not isinstance(branch, If):
+        return set()
+
+    def read_by(roots: list[Expr]) -> set[Expr]:
+        return set(postorder(roots, edges=lambda expr: () if expr in on_host else expr.args))
+
+    return read_by([branch.otherwise]) - read_by([*body.roots[:-1], branch.condition, branch.then])
 
 
 def _users_on_the_gpu(nodes: list[Expr], on_host: Container[Expr]) -> dict[Expr, list[Expr]]:
@@ -85,8 +114,8 @@ def _users_on_the_gpu(nodes: list[Expr], on_host: Container[Expr]) -> dict[Expr,
     return users
 
 
-def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int], users: dict[Expr, list[Expr]]) -> None:
-    """Takes out what is past the budget, the least work for each word first. What a loop reads counts for more."""
+def _past_budget(packed: dict[Expr, Expr], work: dict[Expr, int], users: dict[Expr, list[Expr]]) -> Iterator[Expr]:
+    """What stays on the GPU: that with the least work for each word. What a loop reads counts for more."""
 
     def worth(expr: Expr) -> float:
         depth = max(user.scope.loop_depth for user in users[expr])
@@ -99,13 +128,14 @@ def _keep_to_budget(packed: dict[Expr, Expr], work: dict[Expr, int], users: dict
             room -= value.type.words
             counted.add(value)
         if room < 0 and work[expr] < _ALWAYS_WORTH_IT and value.op not in _LEAVES:
-            del packed[expr]
+            yield expr
 
 
 def _packed_form(expr: Expr, users: list[Expr], target: Target) -> Expr:
     """What the host computes in place of `expr`."""
     if expr.type is I1:
-        mask = integer(target.wave_size, signed=False)
+        only_branches = all(isinstance(user, If) for user in users)
+        mask = integer(32 if only_branches else target.wave_size, signed=False)
         return select(expr, constant(-1, mask), 0)
     if expr.type is UI64 and all(user.op == "mul" for user in users):
         for word in (UI32, SI32):

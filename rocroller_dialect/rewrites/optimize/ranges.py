@@ -173,6 +173,8 @@ def _truncations() -> Iterator[Rule]:
         yield Rule(
             f"low-word-of-{name}", convert(wide, U), convert(narrow, U), ~at_launch(wide) & when, domains=domains
         )
+    says_nothing = b - a >= greatest(UI32)
+    yield Rule("low-word-of-assume", convert(assume(x, a, b), U), convert(x, U), says_nothing, domains=domains)
 
 
 def _narrowing() -> Iterator[Rule]:

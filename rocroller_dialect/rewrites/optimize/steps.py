@@ -29,14 +29,20 @@ from .chains import chain_quotients
 from .division import multiply_by_reciprocals
 from .flatten import flatten
 from .floats import simplify_floats
-from .guards import assume_guards
+from .guards import assume_guards, decide_tests
 from .hoist import hoist, pass_arguments
 from .idioms import AFTER_REGROUPING, CHOICES
 from .loops.carried import infer_carried
+from .loops.induction import carry_sums
+from .loops.prefetch import prefetch
+from .loops.promote import promote_places
 from .loops.slim import slim_constructs
+from .loops.unroll import unroll
+from .loops.versions import add_fast_version
 from .quotients import QUOTIENTS, spelled_out
 from .ranges import NARROWING, RANGES
 from .split import SPLIT
+from .sums.neighbours import share_offsets
 from .sums.regroup import regroup
 from .vectors import BY_ELEMENT
 
@@ -75,6 +81,7 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
         Step("slim", slim_constructs),
         Step("tidy-constructs", clean),
         Step("floats", partial(simplify_floats, target=target)),
+        *([Step("versions", partial(add_fast_version, clean=clean)), Step("tidy-versions", clean)] * to_host),
         Step("guards", assume_guards),
         Step("tidy-guards", clean),
         # Guards bound carried values, and decide branches.
@@ -82,10 +89,20 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
         Step("flatten-again", flatten),
         Step("slim-again", slim_constructs),
         Step("tidy-again", clean),
+        Step("decide", decide_tests),
+        Step("tidy-decided", clean),
+        Step("promote", partial(promote_places, clean=clean)),
+        Step("carried-promoted", infer_carried),
         Step("quotients", chain_quotients),
         Step("tidy-quotients", clean),
         Step("division", partial(multiply_by_reciprocals, target=target, clean=clean)),
+        Step("unroll", unroll),
+        Step("prefetch", prefetch),
+        Step("carried-unrolled", infer_carried),
+        Step("tidy-loops", clean),
+        Step("neighbours", share_offsets),
         Step("regroup", partial(regroup, target=target)),
+        Step("induction", partial(carry_sums, target=target)),
         Step("words", IN_WORDS),
     ]
     first = Step("resolve", partial(resolve, target=target))
@@ -94,17 +111,10 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
     return [first, Step("pass-arguments", pass_arguments), arguments, *work]
 
 
-def optimize(
-    body: Body, target: Target, to_host: bool = True, after_step: Callable[[str, Body], None] | None = None
-) -> None:
-    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`.
-
-    `after_step` sees the name of each step, and the body as that step has left it.
-    """
+def optimize(body: Body, target: Target, to_host: bool = True) -> None:
+    """Makes the body of a kernel cheap for a target. Afterwards it reads its arguments by `load_kernarg`."""
     for step in steps(target, to_host):
         step.run(body)
-        if after_step:
-            after_step(step.name, body)
 
 
 def _optimize_until(last: str, body: Body, all_steps: list[Step]) -> None:

@@ -96,6 +96,7 @@ def _floats() -> Iterator[Opcode]:
         yield from valu(names, binary, two_sources, commutes=True)
         yield from valu(f"v_fma_{f}", ternary, commutes=True)
         yield from valu(f"v_div_fixup_{f}", ternary)
+        yield from valu(f"v_minimum_{f} v_maximum_{f}", binary, needs=_GFX12, commutes=True)
         names = f"v_floor_{f} v_ceil_{f} v_trunc_{f} v_rndne_{f} v_fract_{f} v_frexp_mant_{f}"
         yield from valu(names, unary, one_source)
         slow = Rate.DOUBLE_TRANSCENDENTAL if is_double else Rate.TRANSCENDENTAL
@@ -112,6 +113,8 @@ def _floats() -> Iterator[Opcode]:
             yield from valu(f"v_frexp_exp_i32_{f}", f"b32 <- {f}", one_source)
             yield from valu(f"v_div_scale_{f}", f"{f} mask <- {f} {f} {f}")
             yield from valu(f"v_div_fmas_{f}", f"{ternary} vcc")
+    yield from _valu("v_minimum3_f32 v_maximum3_f32", "f32 <- f32 f32 f32", needs=Feature.MINIMUM3)
+    yield from _valu("v_maximumminimum_f32", "f32 <- f32 f32 f32", needs=_GFX12)
     yield from _valu("v_ldexp_f16", "f16 <- f16 b16", _SDWA)
     yield from _valu("v_rcp_iflag_f32", "f32 <- f32", _SDWA, rate=Rate.TRANSCENDENTAL)
     yield from _valu("v_fmac_f32", "f32 <- f32 f32", _SHORT | Trait.TIED, commutes=True)

@@ -13,12 +13,12 @@ from collections.abc import Sequence
 
 from ....core.datatypes import SI32, SI64, UI32, UI64, Type
 from ....graph.body import Body
-from ....graph.control import Control, For, If, Param, Region, Result, While, counter, param
+from ....graph.control import Control, For, If, Loop, Param, Region, Result, While, counter, param
 from ....graph.expr import TRUE, Expr, constant
 from ....graph.rebuild import Rebuilder
 from ....graph.regions import RegionBuilder
 from .liveness import Liveness
-from .parts import Loop, controls
+from .parts import controls
 
 
 def slim_constructs(body: Body) -> None:

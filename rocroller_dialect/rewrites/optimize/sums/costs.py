@@ -72,7 +72,7 @@ class Costs:
             if expr not in self._needed:
                 self._needed.add(expr)
                 for position, arg in enumerate(expr.args):
-                    stack += self._address_parts(arg) if is_address_of(expr, position) else [arg]
+                    stack += self.address_parts(arg) if is_address_of(expr, position) else [arg]
 
     def of(self, value: Expr) -> float:
         total, seen, stack = 0.0, set[Expr](), [value]
@@ -92,13 +92,13 @@ class Costs:
         return total
 
     def of_address(self, address: Expr) -> float:
-        parts = self._address_parts(address)
+        parts = self.address_parts(address)
         return sum(map(self.of, parts)) - (2 * _REGISTER if len(parts) > 1 else 0)
 
     def immediates(self, address: Type) -> range:
         return LDS_OFFSETS if address.bits == 32 else self._offsets
 
-    def _address_parts(self, address: Expr) -> list[Expr]:
+    def address_parts(self, address: Expr) -> list[Expr]:
         """What must be computed. For nothing, an access adds an immediate, and an allocation or a scalar base."""
         whole, is_in_lds = bare(address), address.type.bits == 32
         immediate = whole.args[1].value if whole.op == "add" else None

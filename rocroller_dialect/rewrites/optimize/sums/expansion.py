@@ -59,7 +59,7 @@ class _Widened(NamedTuple):
     integers: Interval
 
 
-def _pins(integers: Interval, values: Interval) -> bool:
+def pins(integers: Interval, values: Interval) -> bool:
     """Whether an integer in the first range that is congruent modulo 2^32 to one in the second must equal it."""
     return integers[0] > values[1] - 2**32 and integers[1] < values[0] + 2**32
 
@@ -123,7 +123,7 @@ class Expansions:
         if reach is Reach.AVOIDABLE and (peeled := self._peeled(word, self.forms(linear)[reach])):
             return peeled
         form, integers = self._widened(word, reach, _DEEPEST_WIDENING)
-        return form if _pins(integers, (word.low, word.high)) else None
+        return form if pins(integers, (word.low, word.high)) else None
 
     def _peeled(self, word: Expr, form: LinearForm) -> LinearForm | None:
         """The variable terms stay in a word, and only the launch-time rest moves out, where it can join a pointer."""
@@ -133,7 +133,7 @@ class Expansions:
         offset, inner = build(rest, UI32), build(variable, UI32)
         self._expand_all(postorder([inner], skip={*atoms(variable), *launch_factors(variable)}))
         (least, most), (low, high) = tightest(offset), tightest(inner)
-        if _pins((low + least, high + most), (word.low, word.high)):
+        if pins((low + least, high + most), (word.low, word.high)):
             inner = extended(inner)
         else:
             # The terms alone might wrap, but the range of the whole bounds them.
@@ -151,7 +151,7 @@ class Expansions:
             if (linear, reach) not in self._widened_sums:
                 self._widened_sums[linear, reach] = self._widened_sum(linear, reach, depth - 1)
             found = self._widened_sums[linear, reach]
-            if found and _pins(found.integers, values):
+            if found and pins(found.integers, values):
                 return _Widened(found.form, values)
         return _Widened(self._closed(extended(word)), values)
 

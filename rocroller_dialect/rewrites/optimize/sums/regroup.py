@@ -19,9 +19,9 @@ from typing import NamedTuple
 from ....core.datatypes import UI32, UI64, Type
 from ....core.operators import Level
 from ....core.targets import Target
+from ....graph.aliases import pointers_apart
 from ....graph.body import Body
 from ....graph.expr import Expr, bare, is_copy, postorder, with_range_of
-from ....graph.nodes import CommandArg
 from ..quotients import spelled_out
 from .building import build
 from .costs import Costs
@@ -70,8 +70,7 @@ class _Regrouper:
         self._costs, self._lender = Costs(target), Lender()
         self._images: dict[Expr, Expr] = {}
         self._built: set[Expr] = set()
-        signature = body.kernel.signature.values() if body.kernel else ()
-        self._has_noalias = any(isinstance(arg, CommandArg) and arg.noalias for arg in signature)
+        self._has_noalias = bool(pointers_apart(body))
 
     def visit(self, old: Expr, new: Expr) -> Expr:
         new = spelled_out(new)

@@ -1,0 +1,44 @@
+"""How many waves of a kernel a SIMD holds at once. With more of them, one can run while others wait."""
+
+import math
+
+from ..core.costs import SIMDS
+from ..core.targets import Feature
+from .machine import MachineKernel
+
+_SGPR_FILE, _SGPR_GRANULE, _RESERVED_SGPRS = 800, 8, 6
+"""On gfx9. On gfx12 every wave has all its SGPRs."""
+
+
+def waves_in_workgroup(kernel: MachineKernel) -> int:
+    return -(-math.prod(kernel.workgroup_size) // kernel.target.wave_size)
+
+
+def allowed_waves(kernel: MachineKernel, vgprs: int, sgprs: int = 0) -> dict[str, int]:
+    """What each resource would allow by itself. `vgprs` includes the AGPRs."""
+    target, together = kernel.target, waves_in_workgroup(kernel)
+
+    def in_whole_workgroups(waves: int) -> int:
+        return -(-max(waves * SIMDS // together, 1) * together // SIMDS)
+
+    allowed = {"the hardware": target.waves_per_simd, "VGPRs": target.occupancy(vgprs)}
+    if target.has(Feature.GFX9_ENCODING):
+        allowed["SGPRs"] = _SGPR_FILE // _rounded_up(sgprs + _RESERVED_SGPRS, _SGPR_GRANULE)
+    allowed = {resource: in_whole_workgroups(waves) for resource, waves in allowed.items()}
+    if kernel.lds_size:
+        workgroups = target.lds_pool // _rounded_up(kernel.lds_size, target.lds_granule)
+        allowed["LDS"] = -(-workgroups * together // SIMDS)
+    return allowed
+
+
+def vgprs_for_free(kernel: MachineKernel, needed: int) -> int:
+    """The most VGPRs with which as many waves fit as with those that are `needed`."""
+    granule, waves = kernel.target.vgpr_granule, min(allowed_waves(kernel, needed).values())
+    vgprs = _rounded_up(needed, granule)
+    while vgprs < kernel.vgpr_budget and min(allowed_waves(kernel, vgprs + granule).values()) == waves:
+        vgprs += granule
+    return min(vgprs, kernel.vgpr_budget)
+
+
+def _rounded_up(count: int, granule: int) -> int:
+    return -(-count // granule) * granule
