@@ -12,7 +12,8 @@ from ..isa.opcodes import OPCODES
 from ..machine import SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Register
 from ..nesting import Construct, Nest
 
-_MOVES = frozenset({TUPLE, *(OPCODES[f"{file}_mov_b{bits}"] for file in "sv" for bits in (32, 64))})
+_SHUFFLE_ADDRESS = OPCODES["v_lshlrev_b32"]
+_MOVES = frozenset({TUPLE, _SHUFFLE_ADDRESS, *(OPCODES[f"{file}_mov_b{bits}"] for file in "sv" for bits in (32, 64))})
 
 
 def hoist_moves(kernel: MachineKernel) -> None:

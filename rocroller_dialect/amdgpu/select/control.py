@@ -9,7 +9,8 @@ from ...core.datatypes import F32, I1
 from ...core.operators import Level
 from ...core.targets import Feature
 from ...graph.control import If, Result
-from ...graph.expr import TRUE, Expr
+from ...graph.expr import TRUE, Expr, postorder
+from ...graph.nodes import Load, ToScalar
 from .. import constructs
 from ..constructs import SCC, Carried, Condition, set_scc_if_any
 from ..lower.loops import Repeat
@@ -38,6 +39,23 @@ def _registers_for(s: Selector, value: Expr) -> Carried:
     return Carried(SGPR if suits_scalar_unit and value.level <= Level.UNIFORM else VGPR, t.words)
 
 
+def _registers_in_loop(s: Selector, loop: Repeat) -> list[Carried]:
+    """What each trip makes from a vector load stays in VGPRs, unless the branch needs it."""
+
+    def made_from(value: Expr) -> list[Expr]:
+        return postorder([value], edges=lambda e: e.args if e.scope is loop.body.inner and not e.anchor else ())
+
+    deciding = made_from(loop.again)
+    registers = [_registers_for(s, each) for each in loop.carried]
+    for index, (carried, following) in enumerate(zip(loop.carried, loop.next_values)):
+        if registers[index].file is SGPR and not registers[index].is_mask and carried not in deciding:
+            sources = made_from(following)
+            is_loaded = any(isinstance(e, Load) and e not in s.scalar_loads for e in sources)
+            if is_loaded and not any(isinstance(e, ToScalar) for e in sources):
+                registers[index] = registers[index]._replace(file=VGPR)
+    return registers
+
+
 def _is_uniform_truth(value: Expr) -> bool:
     return value.type is I1 and value.level <= Level.UNIFORM
 
@@ -62,7 +80,7 @@ def _receive(s: Selector, receivers: Sequence[Expr], registers: Sequence[Registe
 def _repeat(s: Selector, e: Repeat) -> None:
     inits = _passed(s, e.inits, e.carried)
     enter = None if e.enter is TRUE else _condition(s, e.enter)
-    loop = constructs.Loop(s.kernel, [_registers_for(s, each) for each in e.carried], inits, enter)
+    loop = constructs.Loop(s.kernel, _registers_in_loop(s, e), inits, enter)
     _receive(s, e.carried, loop.params)
     s.uniform_masks.update(filter(_is_uniform_truth, e.carried))
     with s.within(e, e.body):

@@ -98,6 +98,7 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
         Step("division", partial(multiply_by_reciprocals, target=target, clean=clean)),
         Step("unroll", unroll),
         Step("prefetch", prefetch),
+        Step("flatten-batches", partial(flatten, only_decided=True)),
         Step("carried-unrolled", infer_carried),
         Step("tidy-loops", clean),
         Step("neighbours", share_offsets),

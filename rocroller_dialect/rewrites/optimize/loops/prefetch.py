@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from ....core.datatypes import Space
-from ....core.operators import Effect
+from ....core.operators import Effect, Level
 from ....graph.aliases import Aliases
 from ....graph.body import Body
 from ....graph.control import Control, For, all_effects, counter, param
@@ -100,19 +100,22 @@ class _Prefetcher(Rebuilder):
         for old in order[: last_use + 1]:
             if old not in loads:
                 self.copy(old, trip)
-        ahead = trip.nested()
-        values = self._fetch(loop, counting.ahead(at, 1), ahead)
-        fetched = trip.add_if_else(at.compare("lt", counting.limit(1)), ahead, values, present)
-        self.copy_note(order[last_use], trip.effects[-1])
+        following, has_next = counting.ahead(at, 1), at.compare("lt", counting.limit(1))
+        if all(load.condition.level is Level.LANE for load in loads):
+            fetched = self._fetch(loop, following, trip, has_next)
+        else:
+            ahead = trip.nested()
+            fetched = trip.add_if_else(has_next, ahead, self._fetch(loop, following, ahead), present)
+            self.copy_note(order[last_use], trip.effects[-1])
         for old in order[last_use + 1 :]:
             self.copy(old, trip)
         return fetched
 
-    def _fetch(self, loop: For, at: Expr, into: RegionBuilder) -> list[Expr]:
+    def _fetch(self, loop: For, at: Expr, into: RegionBuilder, guard: Expr = TRUE) -> list[Expr]:
         """The loads of the trip whose counter is `at`."""
         present, self.images = self.images, self.images | {loop.counter: at}
         for old in changing_parts(self.loads[loop], loop):
             if old is not loop.counter:
-                self.copy(old, into)
+                self.copy(old, into, guard)
         values, self.images = self.images_of(self.loads[loop]), present
         return values

@@ -117,10 +117,12 @@ class _Planner:
         return self._bounds.of(loop.stop, frozenset()) if loop.stop.high >= 2**32 else None
 
     def _is_dear(self, access: Access) -> bool:
-        """Whether a wide address costs work on every trip that immediate offsets would not save."""
+        """Whether a wide address costs work on every trip of some loop, that immediate offsets would not save."""
         around = [loop for loop in self._loops if loop.body.inner.encloses(access.scope)]
         if not around:
             return False
+        if len(around) > 1:
+            return True
         stride = Strides(around[-1]).of_low_word(access.pointer)
         return stride is None or stride.value is None
 

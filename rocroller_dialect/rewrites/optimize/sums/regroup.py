@@ -14,6 +14,7 @@ images only when a way is built.
 """
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from ....core.datatypes import UI32, UI64, Type
@@ -107,8 +108,13 @@ class _Regrouper:
             return self._costs.of_address(value) if is_address else self._costs.of(value)
 
         best = _Way(cost(new) + 2 * _TIE, new, None)
+        forms = list(self._distinct_forms(old, is_address))
+        # An immediate in LDS cannot be negative, so neighbours share a register only if it holds no constant.
+        if is_address and old.type is UI32 and (immediate := constant_term(forms[-1][1])):
+            forms = [(reach, form) for reach, form in forms if constant_term(form) == immediate]
+            best = best._replace(cost=inf)
         tried: set[Expr] = set()
-        for reach, form in self._distinct_forms(old, is_address):
+        for reach, form in forms:
             for value in self._addresses_for(form, reach, old.type) if is_address else self._sums_for(form, old.type):
                 if value not in tried and (price := cost(value)) < best.cost - _TIE:
                     best = _Way(price, value, form)
