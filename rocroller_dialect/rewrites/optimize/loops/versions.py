@@ -1,4 +1,4 @@
-"""Compiles a kernel with loops twice, and lets the host choose at each launch.
+"""Compiles a kernel twice, and lets the host choose at each launch.
 
     for k in range(0, n):               if all offsets are below 2 GiB, and c is apart from a:      the host's test
         c[i] += a[i * n + k]     ->         the same, with offsets and n in 32 bits, and c as `noalias`
@@ -16,7 +16,7 @@ from operator import or_
 from typing import NamedTuple
 
 from ....core.datatypes import SI32, UI32, UI64, Kind, Space
-from ....core.operators import Effect
+from ....core.operators import Effect, Level
 from ....graph.body import Body
 from ....graph.control import For, all_effects
 from ....graph.expr import FALSE, TRUE, Expr, bare, node, postorder
@@ -26,6 +26,7 @@ from ....graph.regions import RegionBuilder
 from ....graph.scopes import TOP
 from ...engine.driver import Rewriter
 from ..conditions import Conditions, both
+from ..sums.costs import word_sign
 from ..work import work_of
 from .bounds import LIMIT, Bound, Bounds
 from .parts import counted_loops
@@ -33,6 +34,8 @@ from .strides import Strides
 
 _MOST_WORK = 256
 """In a larger kernel, addresses are too small a part to be worth twice the code. Only aliasing is."""
+_FEWEST_PRODUCTS = 3
+"""With no loop, it takes so many products of 64 bits to make a second version worth it."""
 _MOST_ADDENDS = 8
 _ARITHMETIC = ("add", "sub", "mul", "div", "shl", "min", "max", "convert")
 
@@ -59,11 +62,20 @@ class _Plan(NamedTuple):
 
 def add_fast_version(body: Body, clean: Rewriter) -> None:
     loops = list(counted_loops(body).values())
-    if not loops or any(isinstance(effect, Foreign) for effect in all_effects(body.roots)):
+    if not loops and sum(map(_is_wide_product, body.nodes())) < _FEWEST_PRODUCTS:
+        return
+    if any(isinstance(effect, Foreign) for effect in all_effects(body.roots)):
         return
     plan = _Planner(body, loops).plan()
     if plan and (test := clean.rewrite(plan.test, reach=len(postorder([plan.test])))) is not FALSE:
         _Versions(body, plan._replace(test=test)).run()
+
+
+def _is_wide_product(expr: Expr) -> bool:
+    """Whether each lane multiplies by a stride of 64 bits."""
+    if expr.op != "mul" or expr.type is not UI64 or expr.level is not Level.LANE:
+        return False
+    return any(factor.level is Level.LAUNCH and word_sign(factor) is None for factor in expr.args)
 
 
 def _from_argument(address: Expr, depth: int = _MOST_ADDENDS) -> tuple[CommandArg, Expr] | None:
@@ -117,10 +129,10 @@ class _Planner:
         return self._bounds.of(loop.stop, frozenset()) if loop.stop.high >= 2**32 else None
 
     def _is_dear(self, access: Access) -> bool:
-        """Whether a wide address costs work on every trip of some loop, that immediate offsets would not save."""
+        """Whether a wide address costs work that matters, and that immediate offsets would not save."""
         around = [loop for loop in self._loops if loop.body.inner.encloses(access.scope)]
         if not around:
-            return False
+            return not self._loops
         if len(around) > 1:
             return True
         stride = Strides(around[-1]).of_low_word(access.pointer)
