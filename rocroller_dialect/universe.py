@@ -36,7 +36,7 @@ UNIVERSE = Universe(
         "amdgpu-fragment": lazy("driver.fragment", "FragmentOutput"),
         "report": lazy("driver.report", "ReportOutput"),
         "amdgpu-asm": lazy("amdgpu.passes", "AssemblyTarget"),
-        "c-header": lazy("driver.loading", "CHeaderTarget"),
+        "c-header": lazy("driver.fragment", "CHeaderOutput"),
         "hsaco": lazy("driver.loading", "CodeObjectTarget"),
     },
     all_frontends={"rocroller": lazy("formats.rocroller.formats", "RocRollerFrontend")},

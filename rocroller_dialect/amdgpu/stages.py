@@ -16,12 +16,13 @@ from .legalize.folding import fold_moves
 from .legalize.invariants import hoist_moves
 from .legalize.operands import legalize
 from .legalize.simplify import simplify
+from .legalize.two_addresses import join_lds_accesses
 from .machine import MachineKernel
 from .schedule import schedule
 
 STAGES: dict[str, tuple[Callable[[MachineKernel], None], ...]] = {
     "load-arguments": (load_arguments,),
-    "legalize": (simplify, copy_exec, legalize, hoist_moves, fold_moves),
+    "legalize": (simplify, join_lds_accesses, copy_exec, legalize, hoist_moves, fold_moves),
     "schedule": (schedule, propose_pairs),
     "allocate-registers": (allocate_registers, settle_pairs, shorten_branches),
     "insert-waits": (expand_barriers, insert_waits),

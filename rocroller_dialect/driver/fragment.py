@@ -1,7 +1,8 @@
 """Fragments: a function over registers, compiled to bare instructions for pasting into other assembly."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import IO
 
 from xdsl.context import Context
@@ -12,18 +13,32 @@ from ..amdgpu import machine
 from ..amdgpu.arguments import slots_of
 from ..amdgpu.assembly import comment_lines, print_instructions
 from ..amdgpu.isa.opcodes import Trait, Unit
-from ..amdgpu.isa.syntax import parse_register, register_name
+from ..amdgpu.isa.syntax import register_name
 from ..amdgpu.legalize.operands import alignment
-from ..amdgpu.machine import KERNARG, LIVE_IN, LIVE_OUT, NULL, SGPR, TUPLE, VCC, File, Instruction, Register, Slot
+from ..amdgpu.machine import (
+    AGPR,
+    KERNARG,
+    LIVE_IN,
+    LIVE_OUT,
+    SGPR,
+    TUPLE,
+    VCC,
+    VGPR,
+    File,
+    Instruction,
+    Operand,
+    Register,
+    Slot,
+)
 from ..amdgpu.select.conversion import select_into
 from ..amdgpu.select.selector import Selector, selects
 from ..amdgpu.stages import finish
 from ..core.datatypes import I1, SI32, UI32
 from ..core.errors import Error, Place, UnsupportedError
 from ..core.operators import Level
-from ..core.targets import Feature, Target, find_target
+from ..core.targets import Target, find_target
 from ..graph.body import LARGEST_WORKGROUP, Body, Launch
-from ..graph.expr import Expr
+from ..graph.expr import Expr, node
 from ..graph.infix import infix
 from ..graph.lift import Lifter, find_function
 from ..graph.nodes import Foreign, InRegister
@@ -33,6 +48,8 @@ from ..rewrites.data_flow_tag_propagation import without_tags
 from ..rewrites.optimize.steps import optimize
 from .compiled import CompiledKernel
 from .host.packer import Arguments
+from .loading import load
+from .register_names import RegisterNames
 
 _NEEDS_A_KERNEL = {
     **dict.fromkeys(
@@ -63,11 +80,17 @@ class Fragment:
         self.definitions = {name: infix(launch.arguments[name]) for name in self.offsets}
         """What the host computes for each kernel argument."""
         self.kernarg_size = launch.kernarg_size
-        self._host = CompiledKernel(launch)
+        self._launch, self._host = launch, CompiledKernel(launch)
 
     def pack(self, args: Arguments) -> bytes:
         """The `kernarg_size` bytes of its kernel arguments, which belong at its `kernarg_offset`."""
         return self._host.pack(args)
+
+    def c_header(self) -> str:
+        """C and C++ functions that check and pack its arguments, as `pack` does."""
+        from .host.c_header import c_header
+
+        return c_header([self._launch], with_grids=False)
 
 
 def compile_fragment(
@@ -79,23 +102,29 @@ def compile_fragment(
     free: Sequence[str] = (),
     kernarg: str | None = None,
     kernarg_offset: int = 0,
+    hoist: bool = True,
+    symbols: Mapping[str, int] | None = None,
 ) -> Fragment:
     """Compiles `func.func @function`, whose leaves are `rrexpr.register`s and command arguments.
 
     Its values go to the registers that `results` names, and it may overwrite those that `free` lists.
     What the host computes is loaded from `kernarg_offset` bytes after the pointer in the SGPRs `kernarg`.
     With no such pointer it is expected in some of the free SGPRs, which the fragment's `arguments` names.
+    With `hoist=False` the host computes nothing. `symbols` has the numbers behind names such as `v[vgprTmp+1]`.
     """
+    if not isinstance(hoist, bool):
+        raise Error(f"hoist must be True or False, not {hoist!r}")
     gpu = find_target(target)
-    outputs, scratch = _registers("results", results, gpu), _registers("free", free, gpu)
-    pointer = None if kernarg is None else _kernarg_pointer(kernarg, gpu)
+    names = RegisterNames(gpu, symbols or {})
+    outputs, scratch = names.listed("results", results), names.listed("free", free)
+    pointer = None if kernarg is None else _kernarg_pointer(kernarg, names)
     body = _lift(as_module(source), function)
     launch = body.kernel
     assert launch is not None
-    inputs = [_input(expr, body, gpu) for expr in body.notes if isinstance(expr, InRegister)]
+    inputs = _take_inputs(body, names)
     _check_apart(outputs, scratch, [*inputs, pointer] if pointer else inputs, launch.place)
     _fit_results(body, outputs, gpu)
-    optimize(body, gpu)
+    optimize(body, gpu, hoist)
     _check_uniform(body, outputs)
 
     last_offset = gpu.scalar_offsets.stop - launch.kernarg_size
@@ -107,46 +136,35 @@ def compile_fragment(
     homes = _take_argument_registers(kernel, spare) if pointer is None else {}
     usable = {file: sorted(number for other, number in spare | results_words if other is file) for file in File}
     # Selection must know that no launch has set any register, and that other code has written memory.
-    kernel.surroundings = machine.Surroundings(usable, None if pointer is None else pointer.first, kernarg_offset)
+    keeps_vcc = any(VCC in register.locations() or VCC + 1 in register.locations() for register in inputs)
+    kernel.surroundings = machine.Surroundings(usable, pointer.first if pointer else None, kernarg_offset, keeps_vcc)
     _deliver(select_into(kernel, body), outputs)
     if pointer is None:
         _read_arguments_from(homes, kernel)
     finish(kernel)
-    arguments = {slot.name: register_name(home) for slot, home in homes.items()}
-    return Fragment(print_instructions(kernel).text, _clobbers(kernel, spare), launch, arguments)
+    arguments = {slot.name: names.spelled(register_name(home)) for slot, home in homes.items()}
+    lines = print_instructions(kernel).text.splitlines(keepends=True)
+    assembly = "".join(line if line.startswith("\t;") else names.spelled(line) for line in lines)
+    return Fragment(assembly, map(names.spelled, _clobbers(kernel, spare, keeps_vcc)), launch, arguments)
 
 
 def _places(register: Register) -> list[_Place]:
     return [(register.file, register.first + word) for word in range(register.width)]
 
 
-def _registers(what: str, names: Sequence[str], target: Target) -> list[Register]:
-    if isinstance(names, str) or not isinstance(names, Sequence):
-        raise Error(f"{what} must be a list of registers such as ['v4', 's[8:9]'], not {names!r}")
-    registers = []
-    for name in names:
-        register = parse_register(name) if isinstance(name, str) else None
-        if register is None or (register.file is SGPR and register.first + register.width > target.sgprs):
-            raise Error(f"{name!r} in {what} is not a register of {target.name} such as v4 or s[8:9]")
-        registers.append(register)
-    return registers
+def _take_inputs(body: Body, names: RegisterNames) -> list[Register]:
+    """Leaves each `rrexpr.register` with a plain name."""
+    leaves = [expr for expr in body.notes if isinstance(expr, InRegister)]
+    inputs = {leaf: names.input(leaf.register, body.place(leaf)) for leaf in leaves}
+    renamed: dict[Expr, Expr] = {
+        leaf: node(leaf.op, leaf.type, (), (register_name(register), leaf.range)) for leaf, register in inputs.items()
+    }
+    body.map(renamed.get)
+    return list(inputs.values())
 
 
-def _input(leaf: InRegister, body: Body, target: Target) -> Register:
-    """The registers that an `rrexpr.register` names: the target's own, `vcc`, `exec` or a `ttmp`."""
-    name = leaf.register
-    register = parse_register(name)
-    if register is None or any(file is SGPR and _is_missing(number, target) for file, number in _places(register)):
-        raise Error(f"'{name}' is not a register of {target.name} such as v4, s[8:9] or vcc", body.place(leaf))
-    return register
-
-
-def _is_missing(sgpr: int, target: Target) -> bool:
-    return target.sgprs <= sgpr < VCC or (sgpr == NULL and not target.has(Feature.GFX12_ENCODING))
-
-
-def _kernarg_pointer(name: str, target: Target) -> Register:
-    [pointer] = _registers("kernarg", [name], target)
+def _kernarg_pointer(name: str, names: RegisterNames) -> Register:
+    [pointer] = names.listed("kernarg", [name])
     if pointer.file is not SGPR or pointer.width != 2 or pointer.first % 2:
         raise Error(f"kernarg must be an aligned pair of SGPRs such as s[0:1], not {name}")
     return pointer
@@ -229,7 +247,9 @@ def _return(selector: Selector, root: Expr) -> None:
 def _deliver(selector: Selector, outputs: list[Register]) -> None:
     kernel = selector.kernel
     for value, register in zip(_return_of(selector.body).args, outputs):
-        kernel.instructions.append(Instruction(TUPLE, [register], list(selector.words(value)), place=kernel.place))
+        words = selector.words(value)
+        parts: list[Operand] = [kernel.copy(VGPR, word) if register.file is AGPR else word for word in words]
+        kernel.instructions.append(Instruction(TUPLE, [register], parts, place=kernel.place))
     kernel.instructions.append(Instruction(LIVE_OUT, [], list(outputs), place=kernel.place))
 
 
@@ -257,11 +277,11 @@ def _read_arguments_from(homes: dict[Slot, Register], kernel: machine.MachineKer
             read.opcode, read.modifiers = LIVE_IN, {}
 
 
-def _clobbers(kernel: machine.MachineKernel, spare: Iterable[_Place]) -> Iterator[str]:
+def _clobbers(kernel: machine.MachineKernel, spare: Iterable[_Place], keeps_vcc: bool) -> Iterator[str]:
     code = [instruction for instruction in kernel.instructions if instruction.opcode.unit is not Unit.PSEUDO]
     written = {place for instruction in code for result in instruction.results for place in _places(result)}
     yield from (f"{file}{number}" for file, number in sorted(written.intersection(spare)))
-    if (SGPR, VCC) in written:
+    if (SGPR, VCC) in written and not keeps_vcc:
         yield "vcc"
     if any(instruction.opcode.has(Trait.WRITES_SCC) for instruction in code):
         yield "scc"
@@ -279,20 +299,40 @@ class FragmentOutput(Output):
     free: tuple[str, ...] = ()
     kernarg: str | None = None
     kernarg_offset: int = 0
+    hoist: bool = True
+    symbols: tuple[str, ...] = ()
+
+    def compile(self, module: ModuleOp) -> Fragment:
+        settings = [re.fullmatch(r"(\w+)=([0-9]{1,3})", setting) for setting in self.symbols]
+        if None in settings:
+            raise Error(f'each of symbols must be like "vgprTmp=10", but they are {", ".join(self.symbols)}')
+        options = asdict(self)
+        options["symbols"] = {setting[1]: int(setting[2]) for setting in settings if setting}
+        return compile_fragment(module, **options)
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
-        fragment = compile_fragment(
-            module,
-            self.function,
-            self.target,
-            results=self.results,
-            free=self.free,
-            kernarg=self.kernarg,
-            kernarg_offset=self.kernarg_offset,
-        )
+        fragment = self.compile(module)
         notes = [f"clobbers: {', '.join(fragment.clobbers) or 'nothing'}"]
         for name, offset in fragment.offsets.items():
             home = fragment.arguments.get(name) or f"kernarg offset {self.kernarg_offset + offset}"
             notes.append(f"needs in {home}: {fragment.definitions[name]}")
         output.writelines(f"{line}\n" for note in notes for line in comment_lines(note))
         output.write(fragment.assembly)
+
+
+@dataclass(frozen=True)
+class CHeaderOutput(FragmentOutput):
+    """C and C++ functions that check and pack each compiled kernel's arguments, and compute its grid.
+
+    With the options of `amdgpu-fragment`, those that pack that fragment's arguments.
+    """
+
+    name = "c-header"
+
+    function: str = ""
+    target: str = ""
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        if self.target and not self.function:
+            raise Error("the options of c-header are for a fragment, so it needs function=NAME too")
+        output.write((self.compile(module) if self.function else load(module)).c_header())

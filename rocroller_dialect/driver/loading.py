@@ -24,15 +24,6 @@ def load(source: str | ModuleOp) -> Compiled:
     return Compiled(listing.text, finished[0].target.name, launches, listing.places, lowered=kept)
 
 
-class CHeaderTarget(Target):
-    """C and C++ functions that check and pack each kernel's arguments, and compute its grid."""
-
-    name = "c-header"
-
-    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
-        output.write(load(module).c_header())
-
-
 class CodeObjectTarget(Target):
     """The code object that the HIP runtime loads. This needs LLVM's `llvm-mc` and `ld.lld`."""
 

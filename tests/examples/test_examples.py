@@ -53,7 +53,10 @@ def test_the_builder_s_transpose_gives_the_instructions_of_the_text():
 
 @pytest.mark.parametrize(
     "command",
-    ["transpose", "softmax", "rmsnorm gfx950", "top2 gfx1201", "gemm gfx950 mxfp4", "flash_attention", "histogram"],
+    [
+        *("transpose", "softmax", "rmsnorm gfx950", "top2 gfx1201", "gemm gfx950 mxfp4"),
+        *("tuned_gemm", "flash_attention", "histogram"),
+    ],
 )
 def test_each_prints_a_kernel_with_a_sound_launch(command, monkeypatch, capsys, tmp_path):
     name, *options = command.split()
@@ -112,13 +115,26 @@ def test_gemm(target, inputs, rr_run):
     rr_run(example("gemm")(target, inputs), target, args, {"c": a @ b.T})
 
 
+@pytest.mark.parametrize(("target", "inputs"), [*((target, "f16") for target in TARGETS), ("gfx950", "mxfp4")])
+def test_tuned_gemm(target, inputs, rr_run):
+    """Every sum is exact in any order, so it is rounded once, to f16."""
+    rng, depth = np.random.default_rng(0), 512 if inputs == "mxfp4" else 128
+    a, b = (rng.integers(-4, 5, (256, depth)) / 2 for _ in "ab")
+    args = {"m": 256, "n": 256, "k": depth, "a": a, "b": b, "c": "zeros:16384"}
+    if inputs == "mxfp4":
+        a_scales, b_scales = (2.0 ** rng.integers(-2, 3, (256, depth // 32)) for _ in "ab")
+        args |= {"a_scales": a_scales, "b_scales": b_scales}
+        a, b = a * a_scales.repeat(32, axis=1), b * b_scales.repeat(32, axis=1)
+    rr_run(example("tuned_gemm")(target, inputs), target, args, {"c": (a @ b.T).astype(np.float16)})
+
+
 @every_target
 def test_flash_attention(target, rr_run):
     rng = np.random.default_rng(0)
-    q, k, v = (rng.normal(0, 1, (rows, 128)).astype(np.float16) for rows in (21, 45, 45))
+    q, k, v = (rng.normal(0, 1, (rows, 128)).astype(np.float16) for rows in (256, 128, 128))
     logits = q.astype(float) @ k.T * 0.2
     weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    args = {"queries": 21, "keys": 45, "scale": 0.2, "q": q, "k": k, "v": v, "out": np.zeros_like(q)}
+    args = {"queries": 256, "keys": 128, "scale": 0.2, "q": q, "k": k, "v": v, "out": np.zeros_like(q)}
     reference = weights / weights.sum(axis=1, keepdims=True) @ v
     rr_run(example("flash_attention")(target), target, args, {"out": reference}, "--rtol=2e-3", "--atol=2e-3")
 

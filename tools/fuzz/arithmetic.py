@@ -251,6 +251,8 @@ def any_integer(d: Draft) -> list[Expr]:
 
 
 def magic(d: Draft) -> list[Expr]:
+    if d.is_fragment:  # Any argument may become a register, which the host cannot read.
+        return []
     t = d.integer_type()
     divisor = d.one_of(early(d, t), d.constant(t))
     shifts = ("magic_shift_and_sign", UI32) if t.is_signed else ("magic_shifts", SI32)

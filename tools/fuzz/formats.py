@@ -9,6 +9,7 @@ from rocroller_dialect.core.datatypes import (
     F32,
     F64,
     FLOATS,
+    FP4,
     I1,
     I32,
     INTEGERS,
@@ -29,6 +30,8 @@ from .operands import PREDICATES, loaded, operand, side
 
 _SIZED = [t for t in SCALARS.values() if t is not I1]
 
+_FUNCTIONS = ("floor", "ceil", "round", "roundeven", "log", "log1p", "expm1", "tanh", "erf", "sin", "cos")
+
 
 def _float_type(d: Draft) -> Type:
     if (last := d.recent(Kind.FLOAT)) and d.chance(0.7):
@@ -44,9 +47,13 @@ def _vector_type(d: Draft) -> Type:
 
 def _float_step(d: Draft, a: Expr) -> Expr:
     t = a.type
-    match d.rng.randrange(12):
+    match d.rng.randrange(13):
         case 0 | 1:
             return a.apply(d.one_of("neg", "abs", "neg", "abs", "trunc"))
+        case 6 if d.chance(0.6):
+            return a.apply(d.one_of("minimum", "maximum", "minimum", "maximum", "fmod", "pow"), side(d, t))
+        case 6:
+            return a.apply(d.one_of(*_FUNCTIONS))
         case 2 | 3:
             return a.apply("mul_add", side(d, t), side(d, t))
         case 4:
@@ -86,6 +93,18 @@ def conversion(d: Draft) -> list[Expr]:
         else:
             value = value.convert(I1) if d.chance(0.05) else value.convert(u, u.is_float and d.chance(0.3))
     return [value]
+
+
+def scaled_conversion(d: Draft) -> list[Expr]:
+    """Through a narrow float, and perhaps back. A quotient by a scale means the same."""
+    count, wide = d.one_of(1, 2, 8), d.one_of(F32, F32, F16, BF16)
+    narrow = d.one_of(FP4, d.one_of(*(t for t in NARROW_FLOATS if t is not E8M0)))
+    t, u = (each if count == 1 or count * narrow.bits % 8 else vector(count, each) for each in (wide, narrow))
+    value, scale, saturate = operand(d, t), operand(d, E8M0), d.chance(0.5)
+    if t is F32 and d.chance(0.5):
+        return [(value / scale.convert(F32)).convert(u, saturate)]
+    narrowed = node("scaled_convert", u, (value, scale), (saturate,))
+    return [d.one_of(narrowed, node("scaled_convert", t, (narrowed, operand(d, E8M0)), (False,)))]
 
 
 def vector_arithmetic(d: Draft) -> list[Expr]:
@@ -167,6 +186,7 @@ MOVES = {
     float_arithmetic: 6,
     float_comparison: 2,
     conversion: 5,
+    scaled_conversion: 0.8,
     vector_arithmetic: 3,
     rearrangement: 3,
     bit_field: 2,

@@ -9,6 +9,7 @@ from rocroller_dialect.core.targets import TARGETS, Feature, Target
 from rocroller_dialect.driver.compile import CompilePass
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import Expr, postorder
+from rocroller_dialect.graph.lift import kernels
 from rocroller_dialect.graph.nodes import CommandArg
 from rocroller_dialect.graph.write import write_block
 from rocroller_dialect.ops import KernelOp
@@ -20,6 +21,7 @@ from .control import moves as control
 from .control.nest import Nest
 from .draft import Draft, Shape
 from .fragments.registers import choose_registers
+from .nests import LoopNest
 from .operands import comparison, operand
 from .tags import add_tags
 
@@ -104,6 +106,13 @@ def _fragment(name: str, rng: Random, target: Target) -> Case:
     return Case(op, draft.workgroups, (), (draft.settings,), CompilePass(target.name), pasting=pasting)
 
 
+def _nest(name: str, rng: Random, target: Target) -> Case:
+    nest = LoopNest(name, rng, target)
+    [op] = kernels(nest.k.module())
+    audits = tuple(name for name, share in AUDITS.items() if rng.random() < share)
+    return Case(op.clone(), (1,), (0,), nest.launches, CompilePass(target.name, rng.random() < 0.85), audits=audits)
+
+
 def _fill_straight(draft: Draft, more_moves: Mapping[Callable[[Draft], list[Expr]], float]) -> None:
     rng = draft.rng
     families = zip((arithmetic.MOVES, formats.MOVES | idioms.MOVES, accesses.MOVES), rng.choice(_MIXES))
@@ -146,8 +155,8 @@ def _kernel_case(draft: Draft, second_launch: bool) -> Case:
     return replace(case, passes=tuple(rng.sample(_PASSES, rng.randint(1, 3)))) if draft.chance(0.12) else case
 
 
-KINDS = {"straight": _straight, "control": _control, "fragment": _fragment}
-_ROTA = ("straight", "control", "fragment", "straight", "control", "straight", "fragment")
+KINDS = {"straight": _straight, "control": _control, "nest": _nest, "fragment": _fragment}
+_ROTA = ("straight", "control", "fragment", "straight", "nest", "straight", "fragment")
 """Its length shares no factor with the number of targets."""
 
 

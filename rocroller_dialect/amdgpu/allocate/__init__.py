@@ -33,7 +33,7 @@ def allocate_registers(kernel: MachineKernel) -> None:
     assign_vcc(kernel)
     usable = _usable_registers(kernel)
     sgpr_limits = [len(usable[SGPR]) * eighths // 8 for eighths in _SGPR_EIGHTHS]
-    margins = list(_SPARE_VGPRS_AND_AGPRS) if usable[AGPR] else []
+    margins = list(_SPARE_VGPRS_AND_AGPRS) if kernel.agpr_budget else []
     while True:
         placements = _place(kernel, usable, has_agprs_left=bool(margins))
         if placements[SGPR].failed and sgpr_limits:
@@ -58,7 +58,7 @@ def _usable_registers(kernel: MachineKernel) -> _Usable:
         counts = {SGPR: kernel.target.sgprs, VGPR: kernel.vgpr_budget, AGPR: kernel.agpr_budget}
         usable = {file: set(range(count)) for file, count in counts.items()}
     else:
-        usable = {file: set(kernel.surroundings.free[file]) for file in (SGPR, VGPR)} | {AGPR: set()}
+        usable = {file: set(kernel.surroundings.free[file]) for file in File}
     if kernel.target.has(Feature.LAST_VGPR_SHIFT_BUG) and any(map(is_wide_shift, kernel.instructions)):
         # The descriptor can always ask for one more VGPR, unless this is the last that there is.
         usable[VGPR] -= {number for number in usable[VGPR] if number % 8 == 7 and number + 1 not in usable[VGPR]}

@@ -11,7 +11,7 @@ from collections import Counter
 from ...core.targets import Feature
 from ..isa.constants import inline_name
 from ..isa.opcodes import OPCODES, Unit
-from ..machine import LIVE_IN, NULL, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register, issues
+from ..machine import LIVE_IN, LIVE_OUT, NULL, SGPR, TUPLE, VCC, Instruction, MachineKernel, Register, issues
 from ..nesting import Nest
 from .timeline import Span, Timeline
 
@@ -152,5 +152,6 @@ def _save_and_restore(kernel: MachineKernel) -> None:
     for instruction in code:
         instruction.replace_reads(copies)
     first, last = code[0], code[-1]
+    results = next(instruction.operands for instruction in reversed(code) if instruction.opcode is LIVE_OUT)
     code[:0] = first.derive("live_in", [entry]), first.derive("s_mov_b64", [saved], entry)
-    code += last.derive("s_mov_b64", [restored], saved), last.derive("live_out", [], restored)
+    code += last.derive("s_mov_b64", [restored], saved), last.derive("live_out", [], restored, *results)

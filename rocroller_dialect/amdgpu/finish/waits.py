@@ -154,7 +154,7 @@ class _Counters:
         if not needed:
             return []
         counts = {
-            counter: self._count(counter, [self.pending[c][subject] for c, subject in needed if c is counter])
+            counter: self._count(counter, [self.pending[c][subject] for c, subject in needed if c is counter], user)
             for counter in dict.fromkeys(counter for counter, _ in needed)
         }
         if not self.is_split and self.pending[Counter.SCALAR]:
@@ -164,11 +164,12 @@ class _Counters:
             self._pass(wait)
         return waits
 
-    def _count(self, counter: Counter, needed: list[_Access]) -> int:
+    def _count(self, counter: Counter, needed: list[_Access], user: Instruction) -> int:
         if counter is Counter.SCALAR:  # They finish in any order.
             return 0
         last = max(needed, key=lambda access: access.number)
-        if last.time is not None:
+        # Between products a wait costs nothing, and one that is longer than it must be idles the matrix unit.
+        if last.time is not None and not (counter is Counter.LDS and user.opcode.has(Trait.MATRIX)):
             # What was issued soon after arrives soon after, so this wait may as well cover it.
             horizon = last.time + (_LDS_HORIZON if counter is Counter.LDS else self.target.vector_load_latency * 3 // 4)
             soon = [other for other in self.pending[counter].values() if (other.time or horizon + 1) <= horizon]

@@ -217,6 +217,8 @@ class _Legalizer:
 
     def rewrite(self, instruction: Instruction) -> None:
         opcode, operands = instruction.opcode, instruction.operands
+        if instruction.guard is not None and not self._is_aligned(instruction.guard):
+            instruction.guard = self._copy(instruction, SGPR, instruction.guard)
         if opcode is TUPLE:
             instruction.operands = self._parts(instruction, instruction.results[0].file, operands)
         elif opcode.unit not in (Unit.PSEUDO, Unit.CONTROL):

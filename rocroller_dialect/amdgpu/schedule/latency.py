@@ -30,8 +30,8 @@ _LDS_MARGIN = 3
 class _Urgency(IntEnum):
     PRODUCT = 0
     """The matrix unit should never be idle."""
-    GLOBAL_LOAD = 1
-    ACCESS = 2
+    ACCESS = 1
+    GLOBAL_LOAD = 2
     OTHER = 3
 
 
@@ -56,6 +56,8 @@ class _Clock:
         self._target, self._waves = target, waves
         self.now = 0
         self._free: Counter[object] = Counter()
+        """When each unit takes another instruction. A pipe has one at work, and one waiting."""
+        self._pipe_free: Counter[Unit] = Counter()
         self._done: dict[Node, int] = {}
         self._operands_ready: dict[Node, int] = {}
 
@@ -63,8 +65,10 @@ class _Clock:
         """All that the node follows has issued."""
         if node not in self._operands_ready:
             self._operands_ready[node] = max((self._done[each] for each in _awaited(node)), default=0)
-        is_product = node.head.opcode.has(Trait.MATRIX)
-        return max(self.now, self._operands_ready[node], self._free[Trait.MATRIX] if is_product else 0)
+        opcode = node.head.opcode
+        unit = Trait.MATRIX if opcode.has(Trait.MATRIX) else opcode.unit
+        # An access that only queues for its pipe would hold up the other waves' more urgent ones.
+        return max(self.now, self._operands_ready[node], self._free[unit])
 
     def issue(self, node: Node) -> None:
         self.now = done = self.earliest(node)
@@ -79,18 +83,19 @@ class _Clock:
         opcode, target = instruction.opcode, self._target
         latency = opcode.latency(target)
         if opcode.has(Trait.MATRIX):
-            self._free[Trait.MATRIX] = self.now + opcode.busy_clocks(target)
+            self._free[Trait.MATRIX] = self.now + opcode.busy_clocks(target) * -(-self._waves // SIMDS)
         elif opcode.unit in (Unit.LDS, Unit.VMEM):
-            self._free[opcode.unit] = max(self._free[opcode.unit], self.now) + self._pipe_clocks(opcode)
-            return self._free[opcode.unit] + latency * (_LDS_MARGIN if opcode.unit is Unit.LDS else 1)
+            done = max(self._pipe_free[opcode.unit], self.now) + self._pipe_clocks(opcode)
+            self._free[opcode.unit], self._pipe_free[opcode.unit] = self._pipe_free[opcode.unit], done
+            return done + latency * (_LDS_MARGIN if opcode.unit is Unit.LDS else 1)
         return self.now + latency
 
     def _pipe_clocks(self, access: Opcode) -> int:
-        """With no conflict, and with a wave on each SIMD making the same access."""
+        """With no conflict, and with every wave making the same access."""
         data = access.results or access.operands[1:2]
         size = sum(kind.bits for kind in data) // 8 * self._target.wave_size
         rate = 4 * self._target.lds_banks if access.unit is Unit.LDS else CACHE_LINE
-        return min(self._waves, SIMDS) * size // rate
+        return self._waves * size // rate
 
 
 def _awaited(node: Node) -> list[Node]:

@@ -5,7 +5,7 @@ from ...core.errors import Error, UnsupportedError
 from ...graph.expr import Expr
 from ...graph.nodes import InRegister, LoadKernarg, WorkgroupId, WorkitemId
 from ..isa.syntax import parse_register
-from ..machine import SGPR
+from ..machine import AGPR, SGPR, VGPR
 from .selector import Selector, Value, selects
 from .truth import mask_from_scc
 
@@ -47,7 +47,8 @@ def _register(s: Selector, e: InRegister) -> Value:
         raise Error(f"{e.register} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
     if e.type is I1 and file is not SGPR:
         raise Error(f"{e.register} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
-    return s.kernel.live_in(file, first, width)
+    value = s.kernel.live_in(file, first, width)
+    return s.kernel.copy(VGPR, value) if file is AGPR else value
 
 
 @selects("any", "magic_multiple", "magic_shifts", "magic_shift_and_sign")

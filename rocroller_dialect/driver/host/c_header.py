@@ -18,11 +18,11 @@ _TITLE = """\
 _INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("stdbool", "stddef", "stdint", "string"))
 
 
-def c_header(kernels: Sequence[Launch]) -> str:
-    """Plain C99, valid as C++ too."""
+def c_header(kernels: Sequence[Launch], with_grids: bool = True) -> str:
+    """Plain C99, valid as C++ too. A fragment has no grid, and no workgroup size."""
     prefixes = c_names.identifiers([kernel.name for kernel in kernels], "kernel", alone=False)
     helpers = files(__package__).joinpath("helpers.h").read_text(encoding="utf-8")
-    body = "\n".join([_INCLUDES, helpers, *(_Section(*pair).text() for pair in zip(kernels, prefixes))])
+    body = "\n".join([_INCLUDES, helpers, *(_Section(*pair).text(with_grids) for pair in zip(kernels, prefixes))])
     # Two different headers for one kernel's name must clash, rather than the first hiding the second.
     guard = f"RR_HEADER_{sha256(body.encode()).hexdigest()[:16].upper()}"
     return f"{_TITLE}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
@@ -53,7 +53,10 @@ class _Section:
         for expr, (member, argument) in zip(kernel.signature.values(), self._members.items()):
             self._program.values[expr] = self._read(f"args->{member}", argument)
 
-    def text(self) -> str:
+    def text(self, with_grid: bool) -> str:
+        if not with_grid:
+            size = _block("enum", [f"{self._prefix}_kernarg_size = {self._kernel.kernarg_size}"], ";")
+            return "\n".join([self._struct(), size, self._check(), self._pack()])
         parts = [self._struct(), self._constants(), self._check(), self._pack(), self._fits()]
         return "\n".join([*parts, self._grid()] if self._kernel.grid else parts)
 

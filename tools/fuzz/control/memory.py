@@ -132,7 +132,7 @@ def _shared_array(d: Nest, t: Type, count: int) -> tuple[Expr, Expr]:
 
 def exchange(d: Nest) -> list[Expr]:
     """Each work-item writes an element, and after a barrier reads another's."""
-    if d.place.together is not Together.WORKGROUP:
+    if d.place.together is not Together.WORKGROUP or d.is_fragment:
         return []
     t = d.one_of(*_ELEMENTS)
     base, first = _shared_array(d, t, d.size)
@@ -151,7 +151,7 @@ def exchange(d: Nest) -> list[Expr]:
 def histogram(d: Nest) -> list[Expr]:
     """Contended updates of one kind, which leave the same integers in any order."""
     t, update = d.one_of(*_WORDS), d.one_of(*_COMMUTING)
-    is_read_back = d.place.together is Together.WORKGROUP and d.chance(0.5)
+    is_read_back = d.place.together is Together.WORKGROUP and not d.is_fragment and d.chance(0.5)
     base, first = _shared_array(d, t, _BINS) if is_read_back else (d.buffer(t, _BINS), constant(0, UI32))
     bins = min(_BINS, d.size)
     if is_read_back:

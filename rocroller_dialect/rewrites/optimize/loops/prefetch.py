@@ -11,7 +11,7 @@ and none is copied while it is in flight.
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from ....core.datatypes import Space
 from ....core.operators import Effect, Level
@@ -22,10 +22,13 @@ from ....graph.expr import TRUE, Expr
 from ....graph.nodes import Access, Load
 from ....graph.rebuild import Rebuilder
 from ....graph.regions import RegionBuilder
+from ..work import work_of
 from .counting import Counting
 from .parts import changing_parts, follows_from_counter, has_a_trip, hot_loops, loops, synchronises, trips
 
 _MOST_WORDS = 64
+_HIDING_WORK = 160
+"""With so much of the trip before its use, it is enough that the scheduler starts a load early."""
 
 
 def prefetch(body: Body) -> None:
@@ -54,11 +57,14 @@ class _Prefetcher(Rebuilder):
         written = [self._aliases.area(write) for write in _earlier_writes(self.body, loop)]
         order, loads, room = self.placement.order[loop.body.inner], [], _MOST_WORDS
         last_barrier = max(index for index, expr in enumerate(order) if synchronises(expr))
+        work = list(accumulate(map(work_of, order)))
         for load in order:
             if isinstance(load, Load) and load.pointer.type.space is Space.GLOBAL and load.type.words <= room:
                 is_constant = not any(self._aliases.area(load).overlaps(area) for area in written)
-                has_work_after = self._last_use(loop, [load]) < last_barrier and load not in loop.next_values
-                if is_constant and has_work_after and follows_from_counter(load.args, loop):
+                last_use = self._last_use(loop, [load])
+                has_work_after = last_use < last_barrier and load not in loop.next_values
+                is_needed_early = 2 * work[last_use] < work[-1] or work[last_use] < _HIDING_WORK
+                if is_constant and has_work_after and is_needed_early and follows_from_counter(load.args, loop):
                     loads.append(load)
                     room -= load.type.words
         return loads
