@@ -45,9 +45,7 @@ def pool_constants(kernel: MachineKernel, host: body.Launch) -> None:
         if (taken := words + (used % 2 if words == 2 else 0)) <= room:
             chosen.append((bits, words))
             used, room = used + taken, room - taken
-    names = [
-        host.add_argument(constant(bits, UI32 if words == 1 else UI64), "constant").attrs[0] for bits, words in chosen
-    ]
+    names = [host.add_argument(constant(bits, UI32 if words == 1 else UI64), "constant").key for bits, words in chosen]
     lay_out(host)
     kernel.slots = slots_of(host)
     rest, kernel.instructions = kernel.instructions, []

@@ -96,7 +96,7 @@ def referenced_kernel_arguments(value: SSAValue) -> set[str]:
         return operands_of(each) if bound is None else [bound]
 
     reached = dependencies([_checked(value)], inputs)
-    return {cast(ExpressionOp, each.owner).attrs[0] for each in reached if operator_of(each) == "kernel_arg"}
+    return {cast(ExpressionOp, each.owner).key for each in reached if operator_of(each) == "kernel_arg"}
 
 
 def _checked(value: SSAValue) -> SSAValue:

@@ -104,7 +104,7 @@ class _Drawing:
             fill = f', fillcolor="{_COLOURS[level if op.results else max(level, op.OPERATOR.level)][1]}"'
             if op.OPERATOR.name == "define_arg":
                 self._arguments.update(dict.fromkeys(op.attrs, name))
-            elif op.OPERATOR.name in ("kernel_arg", "load_kernarg") and op.attrs[0] in self._arguments:
-                self._edges.append(f"  {self._arguments[op.attrs[0]]} -> {name} [style=dashed];")
+            elif op.OPERATOR.name in ("kernel_arg", "load_kernarg") and op.key in self._arguments:
+                self._edges.append(f"  {self._arguments[op.key]} -> {name} [style=dashed];")
         label = _quoted(_summary(op), *map(_caption, op.results), text_of(op.attributes.get("comment")) or "")
         return f"{name} [label={label}{fill}];"

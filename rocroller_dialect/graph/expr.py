@@ -89,6 +89,11 @@ class Expr:
         """What it is computed from: its operands, or a kernel argument's definition."""
         return self.args
 
+    @property
+    def key(self) -> Any:
+        """What a leaf is known by: its name, tag, index, axis, register or offset."""
+        return self.attrs[0]
+
     def has(self, effect: Effect) -> bool:
         """Whether its operator has any of these effects. Those within a construct do not count."""
         row = OPERATORS.get(self.op)

@@ -5,6 +5,7 @@ from itertools import count
 
 from ..ops.attributes import literal_text
 from .expr import TRUE, Expr, count_uses, postorder
+from .nodes import Compare, Convert, Element, ForeignValue, Id, Load, Select
 
 # How tightly each form binds. Shifts, bit operations and comparisons bracket any infix operand of another kind,
 # because C and Python rank them differently.
@@ -65,22 +66,22 @@ def _form(expr: Expr) -> tuple[int, list[_Piece]]:
         if binding == _LOOSE:
             return binding, [(args[0], binding if args[0].op == op else _PREFIX), f" {symbol} ", (args[1], _PREFIX)]
         return binding, [(args[0], binding), f" {symbol} ", (args[1], binding + 1)]
-    match op:
-        case "cmp":
-            return _LOOSE, [(args[0], _SUM), f" {_PREDICATES[expr.attrs[0]]} ", (args[1], _SUM)]
-        case "neg" | "not":
+    match expr:
+        case Compare():
+            return _LOOSE, [(args[0], _SUM), f" {_PREDICATES[expr.predicate]} ", (args[1], _SUM)]
+        case Expr(op="neg" | "not"):
             return _PREFIX, [_PREFIXES[op], (args[0], _ATOM)]
-        case "select":
+        case Select():
             return _CHOICE, [(args[0], _LOOSE), " ? ", (args[1], _LOOSE), " : ", (args[2], _CHOICE)]
-        case "element":
-            return _ATOM, [(args[0], _ATOM), f"[{expr.attrs[0]}]"]
-        case "load":
+        case Element():
+            return _ATOM, [(args[0], _ATOM), f"[{expr.index}]"]
+        case Load():
             access: list[_Piece] = [(args[0], _ATOM), "[", (args[1], _CHOICE), "]"]
             if args[2] is TRUE:
                 return _ATOM, access
             return _CHOICE, [(args[2], _LOOSE), " ? ", *access, " : ", (args[3], _CHOICE)]
-        case "convert":
-            return _call(str(expr.type), args, ["saturate"] * expr.attrs[0])
+        case Convert():
+            return _call(str(expr.type), args, ["saturate"] * expr.saturate)
     name = f"{op}<{expr.type}>" if op in _NAMES_ITS_TYPE else op
     return _call(name, args, [str(attr) for attr in expr.attrs if attr is not expr.anchor] if expr.type.bits else [])
 
@@ -91,16 +92,16 @@ def _call(name: str, args: tuple[Expr, ...], attrs: list[str]) -> tuple[int, lis
 
 
 def _leaf(expr: Expr) -> str:
-    match expr.op:
-        case "constant":
-            return literal_text(expr.attrs[0], expr.type)
-        case "command_arg" | "kernel_arg" | "register":
-            return _name(expr.attrs[0])
-        case "workitem_id" | "workgroup_id":
-            return f"{expr.op}.{expr.attrs[0]}"
-        case "value":
-            return f"%{expr.attrs[0].name_hint or 'value'}"
-    return f"{expr.op}({expr.attrs[0]})" if expr.attrs else expr.op
+    match expr:
+        case Expr(value=int(value)):
+            return literal_text(value, expr.type)
+        case Expr(op="command_arg" | "kernel_arg" | "register"):
+            return _name(expr.key)
+        case Id():
+            return f"{expr.op}.{expr.axis}"
+        case ForeignValue():
+            return f"%{expr.ssa_value.name_hint or 'value'}"
+    return f"{expr.op}({expr.key})" if expr.attrs else expr.op
 
 
 def _name(text: str) -> str:

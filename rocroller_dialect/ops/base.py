@@ -115,6 +115,11 @@ class ExpressionOp(IRDLOperation):
             raise invalid(self, str(error)) from None
 
     @property
+    def key(self) -> Any:
+        """What a leaf or a definition is known by: its name, tag, index, axis, register or offset."""
+        return self.attrs[0]
+
+    @property
     def comment(self) -> str | None:
         return fields.text_of(self.attributes.get("comment"))
 

@@ -43,7 +43,7 @@ class Definitions:
         op = value.owner
         if not isinstance(op, ExpressionOp) or op.OPERATOR.name not in _DEFINERS:
             return None
-        key, scope = (_DEFINERS[op.OPERATOR.name], op.attrs[0]), op.parent_op()
+        key, scope = (_DEFINERS[op.OPERATOR.name], op.key), op.parent_op()
         while scope is not None:
             if key in (defined := self._defined_in(scope)):
                 return defined[key]

@@ -155,7 +155,7 @@ class RrexprFunctions(InterpreterFunctions):
 
 def _look_up(op: ExpressionOp, known: Mapping[Any, _Known], key: Any) -> _Known:
     if key not in known:
-        raise invalid(op, f"{op.attrs[0]!r} has no value")
+        raise invalid(op, f"{op.key!r} has no value")
     return known[key]
 
 

@@ -157,11 +157,11 @@ class KernelOp(IRDLOperation):
                 case "define_arg":
                     if op.parent_region() is not self.launch:
                         raise invalid(op, "belongs in the kernel's launch region")
-                    if op.attrs[0] in defined:
-                        raise invalid(op, f"'{op.attrs[0]}' is defined twice")
-                    defined[op.attrs[0]] = op.types[0]
+                    if op.key in defined:
+                        raise invalid(op, f"'{op.key}' is defined twice")
+                    defined[op.key] = op.types[0]
                 case "kernel_arg":
-                    if (name := op.attrs[0]) not in defined:
+                    if (name := op.key) not in defined:
                         raise invalid(op, f"'{name}' has no define_arg before it{suggest(name, defined)}")
                     if defined[name] is not op.type:
                         raise invalid(op, f"'{name}' was defined as {defined[name]}")

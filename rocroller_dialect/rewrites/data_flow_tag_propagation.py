@@ -29,8 +29,8 @@ _Op = TypeVar("_Op", bound=Operation)
 def _own_bindings(block: Block) -> dict[int, SSAValue]:
     bound: dict[int, SSAValue] = {}
     for op in block.ops:
-        if isinstance(op, DefineTagOp) and bound.setdefault(op.attrs[0], op.operands[0]) is not op.operands[0]:
-            raise Error(f"tag {op.attrs[0]} is bound twice", place_of(op))
+        if isinstance(op, DefineTagOp) and bound.setdefault(op.key, op.operands[0]) is not op.operands[0]:
+            raise Error(f"tag {op.key} is bound twice", place_of(op))
     return bound
 
 
@@ -42,9 +42,9 @@ def _readers(op: Operation, outer: dict[int, SSAValue]) -> Iterator[tuple[SSAVal
             own, so_far = _own_bindings(block), dict(inherited)
             for inner in block.ops:
                 if isinstance(inner, DefineTagOp):
-                    so_far[inner.attrs[0]] = inner.operands[0]
+                    so_far[inner.key] = inner.operands[0]
                 elif isinstance(inner, DataflowTagOp):
-                    tag = inner.attrs[0]
+                    tag = inner.key
                     if bound := own.get(tag) or so_far.get(tag):
                         yield inner.result, bound
                     elif inner.result.first_use:

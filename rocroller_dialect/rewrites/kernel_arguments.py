@@ -9,6 +9,7 @@ from ..core.operators import OPERATORS
 from ..graph.body import Launch
 from ..graph.evaluate import restore
 from ..graph.expr import Expr, postorder
+from ..graph.nodes import Compare
 from ..ops import CommandArgOp, DefineArgOp, KernelOp, WorkgroupsOp
 from .engine.driver import Rewriter, RuleSet
 from .engine.editing import erase_unused
@@ -29,9 +30,9 @@ _COMPARISONS = {
 def _base_name(expr: Expr) -> str:
     """A command argument's own name, or rocRoller's name for the operator."""
     if expr.op == "command_arg":
-        return str(expr.attrs[0])
-    if expr.op == "cmp":
-        return _COMPARISONS[expr.attrs[0]]
+        return str(expr.key)
+    if isinstance(expr, Compare):
+        return _COMPARISONS[expr.predicate]
     return OPERATORS[expr.op].rocroller.partition(",")[0] or expr.op.title().replace("_", "")
 
 
@@ -83,14 +84,14 @@ def write_arguments(kernel: KernelOp, launch: Launch, rewriter: PatternRewriter,
         kernel.launch.add_block(Block())
     block = kernel.launch.block
     end = InsertPoint.at_end(block)
-    declared = {op.attrs[0] for op in block.ops if isinstance(op, CommandArgOp)}
-    defined = {op.attrs[0] for op in block.ops if isinstance(op, DefineArgOp)}
+    declared = {op.key for op in block.ops if isinstance(op, CommandArgOp)}
+    defined = {op.key for op in block.ops if isinstance(op, DefineArgOp)}
     sources: dict[Expr, Operation] = {}
     for op in list(kernel.expressions()):
         if op.results:
             sources.setdefault(view.node(op.result), op)
-        if isinstance(op, CommandArgOp) and op.attrs[0] not in declared:
-            declared.add(op.attrs[0])
+        if isinstance(op, CommandArgOp) and op.key not in declared:
+            declared.add(op.key)
             declaration = rewriter.insert(op.clone(), end).result
             declaration.name_hint = op.result.name_hint if with_names else None
             view.node(declaration)

@@ -40,7 +40,7 @@ class _Filler:
     def _filling(self, value: SSAValue) -> SSAValue | None:
         if not isinstance(hole := value.owner, PositionalArgOp):
             return None
-        index: int = hole.attrs[0]
+        index: int = hole.key
         if index >= len(self._given):
             raise Error(f"positional argument {index} is not among the {len(self._given)} given", place_of(hole))
         return self._given[index]
@@ -69,8 +69,8 @@ def _is_visible(value: SSAValue, hole: PositionalArgOp) -> bool:
 
 def _check_signature(new: CommandArgOp, hole: PositionalArgOp) -> None:
     if kernel := kernel_around(hole):
-        name = new.attrs[0]
-        namesakes = (op for op in kernel.walk() if isinstance(op, CommandArgOp) and op.attrs[0] == name)
+        name = new.key
+        namesakes = (op for op in kernel.walk() if isinstance(op, CommandArgOp) and op.key == name)
         if any((op.attrs, op.type) != (new.attrs, new.type) for op in namesakes):
             raise Error(f"@{kernel.sym_name} declares '{name}' with another type or other promises", place_of(new))
 

@@ -68,7 +68,7 @@ class RecordOffsets(RewritePattern):
             lay_out(launch)
             for definition in op.launch.walk():
                 if isinstance(definition, DefineArgOp) and definition.attrs[1] is None:
-                    name = definition.attrs[0]
+                    name = definition.key
                     definition.properties["kernarg_offset"] = to_attribute("number", launch.offsets[name])
                     rewriter.notify_op_modified(definition)
 

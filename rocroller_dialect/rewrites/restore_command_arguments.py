@@ -18,7 +18,7 @@ class RestoreArgument(NodePattern):
         if definition(expr) and not is_on_host(op):
             return restore([expr])[expr]
         if isinstance(op, KernelArgOp) and not definition(expr):
-            raise Error(f"kernel argument '{op.attrs[0]}' has no definition", place_of(op))
+            raise Error(f"kernel argument '{op.key}' has no definition", place_of(op))
         return None
 
 

@@ -24,7 +24,7 @@ def expand(
         if (found := filling(value)) is None:
             return op.operands
         if found.type != value.type:
-            raise Error(f"{noun} {op.attrs[0]} is read as {value.type}, but is {found.type}", place_of(op))
+            raise Error(f"{noun} {op.key} is read as {value.type}, but is {found.type}", place_of(op))
         return (found,)
 
     try:
@@ -32,5 +32,5 @@ def expand(
     except Cycle as cycle:
         owners = (value.owner for value in cycle.values if filling(value))
         if hole := next((op for op in owners if isinstance(op, ExpressionOp)), None):
-            raise Error(f"{noun} {hole.attrs[0]} is defined in terms of itself", place_of(hole)) from None
+            raise Error(f"{noun} {hole.key} is defined in terms of itself", place_of(hole)) from None
         raise

@@ -8,7 +8,8 @@ from ...ops import KernelOp
 from ...ops.base import invalid
 from ..arguments import slots_of
 from ..machine import MachineKernel, Register
-from .ops import TARGET, InstructionOp, modifier_attribute, modifier_value, target_of
+from .attributes import modifier_attribute, modifier_value
+from .ops import TARGET, InstructionOp, target_of
 from .verify import check_kernel
 
 _PRELOAD, _WORKGROUP_IDS, _WORKITEM_ID, _LDS_SIZE, _COMMENT = (

@@ -160,7 +160,7 @@ class Exact:
 
 Value = Exact | int
 
-_MEANINGS: dict[str, Callable[..., Any]] = {
+AS_IN_PYTHON: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -172,6 +172,9 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "|": operator.or_,
     "^": operator.xor,
     "<": operator.lt,
+}
+_MEANINGS: dict[str, Callable[..., Any]] = {
+    **AS_IN_PYTHON,
     "==": lambda a, b: a == b if isinstance(a, int) else a.equals(b),
     "and": operator.and_,
     "or": operator.or_,

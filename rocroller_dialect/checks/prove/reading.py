@@ -11,7 +11,21 @@ from ...core.semantics.primitives import on_primitives
 from ...ops.syntax import form_of
 from ...rewrites.engine.notation import Number, Term, Twin, TypeTerm, TypeVariable
 from ...rewrites.engine.rule import Rule, subterms
-from .exact import FALSE, LONGEST_SHIFT, TRUE, Exact, every, exact, implies, maximum, minimum, negation, unknown, where
+from .exact import (
+    AS_IN_PYTHON,
+    FALSE,
+    LONGEST_SHIFT,
+    TRUE,
+    Exact,
+    every,
+    exact,
+    implies,
+    maximum,
+    minimum,
+    negation,
+    unknown,
+    where,
+)
 from .primitives import Symbol, apply, wrap
 
 Types = Mapping[TypeVariable, Type]
@@ -22,17 +36,7 @@ class MalformedRuleError(Exception):
 
 
 _PURE: dict[str, Callable[..., Exact]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<": operator.lt,
+    **AS_IN_PYTHON,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,

@@ -234,7 +234,7 @@ class Runner:
         for user in users:
             if user.noalias and len(users) > 1:
                 other = next(other for other in users if other is not user)
-                promise = next(op for op in self.op.walk() if isinstance(op, CommandArgOp) and op.attrs[0] == user.name)
+                promise = next(op for op in self.op.walk() if isinstance(op, CommandArgOp) and op.key == user.name)
                 raise Error(
                     f"'{user.name}' is promised noalias, but '{other.name}' is the same buffer", place_of(promise)
                 )

@@ -10,6 +10,7 @@ from ...core.datatypes import F32, F64, I1, UI64, Type
 from ...core.errors import UnsupportedError
 from ...graph.body import Launch
 from ...graph.expr import Expr
+from ...graph.nodes import Compare, Convert
 from .program import Program
 
 Limbs = tuple[str, ...]
@@ -145,12 +146,12 @@ class CProgram(Program[Limbs]):
 
     def on_floats(self, expr: Expr, operands: Sequence[Limbs]) -> Limbs:
         op, t, source = expr.op, expr.type, expr.args[0].type
-        saturates = op == "convert" and expr.attrs[0]
+        saturates = isinstance(expr, Convert) and expr.saturate
         if op not in (*_ARITHMETIC, "cmp") or saturates or any(s.is_float and s not in C_FLOATS for s in (t, source)):
             raise self._refuse(expr)
         number = f"rr_{source}({{}})" if source.is_float else "rr_int64({})" if source.is_signed else "{}"
-        if op == "cmp":
-            template = f"{number} {_COMPARISONS[expr.attrs[0]]} {number}"
+        if isinstance(expr, Compare):
+            template = f"{number} {_COMPARISONS[expr.predicate]} {number}"
         elif t.is_float:
             template = f"rr_{t}_bits(({C_FLOATS[t]})({_ARITHMETIC[op].format(number, number)}))"
         else:
@@ -160,7 +161,7 @@ class CProgram(Program[Limbs]):
     def _refuse(self, expr: Expr) -> UnsupportedError:
         note, source = self._kernel.notes.get(expr), expr.args[0].type
         types = f"{source} to {expr.type}" if source is not expr.type else source
-        operation = f"rrexpr.{expr.op}{' saturate' if expr.op == 'convert' and expr.attrs[0] else ''} on {types}"
+        operation = f"rrexpr.{expr.op}{' saturate' if isinstance(expr, Convert) and expr.saturate else ''} on {types}"
         return UnsupportedError(
             f"the C header of @{self._kernel.name} cannot compute {operation}; "
             "compute it on the GPU, or pass the result as an argument",

@@ -15,6 +15,7 @@ from ...core.datatypes import F16, F32, F64, I1, Type
 from ...core.semantics import floats
 from ...core.semantics.scalar import compute
 from ...graph.expr import Expr
+from ...graph.nodes import Compare, Convert
 from .program import Program
 
 NATIVE_FLOATS = {F16: "eH", F32: "fI", F64: "dQ"}
@@ -169,11 +170,11 @@ class PythonProgram(Program[Value]):
         rounds_once = t is F64 or max(-operands[0].low, operands[0].high) <= 2**53
         if all(s in NATIVE_FLOATS or (s.is_integer and rounds_once) for s in types):
             numbers = [self._number(a, s) for a, s in zip(operands, types)]
-            if op == "cmp":
-                return Value(self.assign(f"{self.share(getattr(operator, expr.attrs[0]))}({holes})", *numbers), 0, 1)
+            if isinstance(expr, Compare):
+                return Value(self.assign(f"{self.share(getattr(operator, expr.predicate))}({holes})", *numbers), 0, 1)
             if op in _ON_PYTHON_FLOATS:
                 return self._rounded(self.assign(f"{self.share(_ON_PYTHON_FLOATS[op])}({holes})", *numbers), t)
-            if op == "convert" and t in NATIVE_FLOATS and not expr.attrs[0]:
+            if isinstance(expr, Convert) and t in NATIVE_FLOATS and not expr.saturate:
                 return self._rounded(self.assign("float({})", *numbers), t)
             if op == "convert" and t.is_integer and t is not I1:
                 template = f"int({{0}}) if {t.min} < {{0}} < {t.max} else {self.share(floats.to_integer)}({{0}}, {{1}})"

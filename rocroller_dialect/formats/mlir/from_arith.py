@@ -8,6 +8,7 @@ from xdsl.passes import ModulePass
 
 from ...core.datatypes import I1, Type
 from ...graph.expr import Expr, constant, node, postorder
+from ...graph.nodes import ForeignValue
 from ...graph.scopes import START
 from ...ops import OPERATIONS, ConstantOp
 from ...ops.foreign.operations import kept_class
@@ -101,8 +102,8 @@ class _Converter(Editor):
 
     def _write(self, root: Expr) -> SSAValue:
         for expr in postorder([root], self._written):
-            if expr.op == "value":
-                self._written[expr] = self.cast(expr.attrs[0], to_xdsl(expr.type))
+            if isinstance(expr, ForeignValue):
+                self._written[expr] = self.cast(expr.ssa_value, to_xdsl(expr.type))
             else:
                 operands = [self._written[arg] for arg in expr.args]
                 self._written[expr] = self.insert(OPERATIONS[expr.op].of(operands, expr.type, expr.attrs))

@@ -26,6 +26,7 @@ from ...core.semantics import floats
 from ...core.semantics.primitives import on_primitives
 from ...graph.expr import Expr, node, postorder
 from ...graph.lift import Lifter
+from ...graph.nodes import Compare, Convert, Element
 from ...graph.scopes import START
 from ...ops import ExpressionOp
 from ...ops.foreign.attributes import exact_floats
@@ -90,7 +91,7 @@ def _has_counterpart(expr: Expr) -> bool:
     t = expr.type.scalar
     if any(value.type.is_pointer for value in (expr, *expr.args)) or expr.op in _WITHOUT_COUNTERPART:
         return False
-    if expr.op == "convert" and expr.attrs[0]:
+    if isinstance(expr, Convert) and expr.saturate:
         return False
     if expr.op in ("convert", "bitfield_extract") and t.kind is Kind.NARROW_FLOAT:
         return t in EIGHT_BIT_FLOATS and expr.args[0].type.scalar.kind is Kind.FLOAT
@@ -155,8 +156,8 @@ class _Converter(Editor):
             return operands[0]
         if op == "select":
             return self.temporary(arith.SelectOp(*map(self._typed, operands, types)))
-        if op == "element":
-            return self._elements(operands[0], types[0])[int(expr.attrs[0])]
+        if isinstance(expr, Element):
+            return self._elements(operands[0], types[0])[expr.index]
         if t.scalar.is_float and op in _ON_FLOATS:
             return self.temporary(_ON_FLOATS[op](*operands))
         if op in BINARY and (t.is_vector or op in ("min", "max")):
@@ -169,8 +170,8 @@ class _Converter(Editor):
     def _direct(self, expr: Expr, operands: Sequence[Value]) -> SSAValue | None:
         """One `arith` operation, where the ranges show that it means the same."""
         op, t, words = expr.op, expr.args[0].type, self._words
-        if op == "cmp":
-            return words.compare(expr.attrs[0], operands[0], operands[1], t)
+        if isinstance(expr, Compare):
+            return words.compare(expr.predicate, operands[0], operands[1], t)
         if op in DIVISIONS:
             a, b = expr.args
             if b.low > 0 or b.high < -1 or (b.high < 0 and a.low > t.min):
@@ -183,8 +184,8 @@ class _Converter(Editor):
     def _on_floats(self, expr: Expr, operands: Sequence[Value]) -> Value:
         op, t, source = expr.op, expr.type, expr.args[0].type
         values = [self._typed(operand, arg.type) for operand, arg in zip(operands, expr.args)]
-        if op == "cmp":
-            return self._compare("une" if expr.attrs[0] == "ne" else f"o{expr.attrs[0]}", *values)
+        if isinstance(expr, Compare):
+            return self._compare("une" if expr.predicate == "ne" else f"o{expr.predicate}", *values)
         if op == "rcp":
             return self.temporary(arith.DivfOp(self._number(1, t), values[0]))
         if op == "bitfield_extract":

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from xdsl.dialects import func
@@ -12,6 +12,7 @@ from ...core.errors import Error
 from ...graph.body import Body
 from ...graph.expr import Expr, node
 from ...graph.lift import Lifter, find_function, kernels, lift_kernel, lift_launch
+from ...graph.nodes import Foreign
 from ...ops import ExpressionOp, KernelOp
 from ...ops.types import from_xdsl
 from .document import DEEPEST_NESTING
@@ -44,7 +45,7 @@ def _results(function: func.FuncOp) -> Iterator[tuple[str, Expr, Body]]:
     """rocRoller's expressions have no parameters, so those of a function become command arguments."""
     name, lifter = function.sym_name.data, Lifter()
     block = find_function(function, name)
-    taken = {op.attrs[0] for op in block.ops if isinstance(op, ExpressionOp) and op.OPERATOR.name == "command_arg"}
+    taken = {op.key for op in block.ops if isinstance(op, ExpressionOp) and op.OPERATOR.name == "command_arg"}
     for parameter in block.args:
         label = parameter.name_hint or f"arg{parameter.index}"
         while label in taken:
@@ -55,7 +56,7 @@ def _results(function: func.FuncOp) -> Iterator[tuple[str, Expr, Body]]:
     body = lifter.block(block)
     if len(body.roots) > 1:
         raise Error("cannot export this: a function may hold only expressions", body.place(body.roots[0]))
-    returned = body.roots[0].attrs[0].operands
+    returned = cast(Foreign, body.roots[0]).operation.operands
     for index, value in enumerate(returned):
         yield name if len(returned) == 1 else f"{name}_{index}", lifter.value(value), body
 

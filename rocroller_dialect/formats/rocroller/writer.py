@@ -10,6 +10,7 @@ from ...core.errors import Error, UnsupportedError
 from ...core.semantics import floats
 from ...graph.body import Body
 from ...graph.expr import Expr, concatenate, constant, definition, node, number, postorder, select
+from ...graph.nodes import Extract
 from . import names
 
 Tree = dict[str, Any]
@@ -48,7 +49,7 @@ def _bit_width(expr: Expr) -> Expr:
 
 def _constant(expr: Expr) -> Expr | None:
     """rocRoller has literals of 32 and 64 bits, and no spelling for a NaN's bits."""
-    t, value = expr.type, expr.attrs[0]
+    t, value = expr.type, expr.value or 0
     if t.kind in Kind.INT and t.bits < 32:
         return constant(value, SI32).convert(t)
     if t.is_integer or t is BUFFER or (t.is_float and t.bits >= 32 and math.isfinite(floats.decode(value, t))):
@@ -58,9 +59,10 @@ def _constant(expr: Expr) -> Expr | None:
 
 def _field(expr: Expr) -> Expr | None:
     """rocRoller's host and GPU agree only where the field keeps the sign of its source."""
-    source, t = expr.args[0], expr.type
+    assert isinstance(expr, Extract)
+    source, t = expr.source, expr.type
     if source.type is BUFFER:
-        return None if t is UI64 else source.extract(expr.attrs[0], expr.attrs[1], UI64).convert(t)
+        return None if t is UI64 else source.extract(expr.offset, expr.width, UI64).convert(t)
     return None if t is source.type else source.extract(*expr.attrs).convert(t)
 
 

@@ -6,6 +6,7 @@ from ...core.datatypes import Type
 from ...core.operators import OPERATORS
 from ...graph.body import Body
 from ...graph.expr import Expr, count_uses, fold
+from ...graph.nodes import Compare
 from .matcher import Uses, Variant
 from .rule import Rewrite, Rule
 
@@ -109,7 +110,7 @@ class Rewriter:
 
     def first_spelling(self, expr: Expr) -> Expr:
         """`b + a` is the `a + b` that was met before."""
-        op = expr.attrs[0] if expr.op == "cmp" else expr.op
+        op = expr.predicate if isinstance(expr, Compare) else expr.op
         if op not in _COMMUTATIVE:
             return expr
         a, b = expr.args

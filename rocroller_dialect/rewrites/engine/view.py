@@ -158,7 +158,7 @@ class View:
 
     def _is_known(self, definition: DefineArgOp) -> bool:
         kernel = kernel_around(definition)
-        return kernel in self._launches and definition.attrs[0] in self._launches[kernel].arguments
+        return kernel in self._launches and definition.key in self._launches[kernel].arguments
 
     def _erased(self, op: Operation) -> None:
         self.dominance.forget(op)

@@ -4,6 +4,7 @@ from itertools import accumulate
 
 from ...core.datatypes import integer
 from ...graph.expr import Expr, concatenate
+from ...graph.nodes import Element, Extract
 from ..engine.rule import rewrite
 
 
@@ -16,10 +17,11 @@ def _touched(whole: Expr, offset: int, width: int) -> tuple[list[Expr], int]:
 
 @rewrite("concatenate-drop-unread", "bitfield_extract")
 def _drop_unread(expr: Expr) -> Expr | None:
-    (whole,), width = expr.args, expr.attrs[1]
+    assert isinstance(expr, Extract)
+    whole, width = expr.source, expr.width
     if whole.op != "concatenate":
         return None
-    parts, offset = _touched(whole, *expr.attrs)
+    parts, offset = _touched(whole, expr.offset, width)
     size = sum(part.type.bits for part in parts)
     if len(parts) == len(whole.args) or size not in (8, 16, 32, 64) or (len(parts) > 1 and size != expr.type.bits):
         return None
@@ -29,10 +31,11 @@ def _drop_unread(expr: Expr) -> Expr | None:
 
 @rewrite("concatenate-element", "element")
 def _element(expr: Expr) -> Expr | None:
-    (whole,), t = expr.args, expr.type
+    assert isinstance(expr, Element)
+    whole, t = expr.source, expr.type
     if whole.op != "concatenate" or t.bits == 1:
         return None
-    (part, *others), offset = _touched(whole, expr.attrs[0] * t.bits, t.bits)
+    (part, *others), offset = _touched(whole, expr.index * t.bits, t.bits)
     if others or offset % t.bits:
         return None
     if part.type.bits == t.bits:
@@ -42,10 +45,10 @@ def _element(expr: Expr) -> Expr | None:
 
 def _piece(part: Expr) -> tuple[Expr, int] | None:
     """The value of which `part` is a plain run of bits, and the run's offset."""
-    if part.op == "element":
-        return part.args[0], part.attrs[0] * part.type.bits
-    if part.op == "bitfield_extract" and part.type.is_integer and part.attrs[1] == part.type.bits:
-        return part.args[0], part.attrs[0]
+    if isinstance(part, Element):
+        return part.source, part.index * part.type.bits
+    if isinstance(part, Extract) and part.type.is_integer and part.width == part.type.bits:
+        return part.source, part.offset
     if part.op == "convert" and part.type.is_integer and part.args[0].type.is_integer:
         return part.args[0], 0
     return None

@@ -2,6 +2,7 @@
 
 from ...core.datatypes import BF16, F16, F32, F64
 from ...graph.expr import Expr, number
+from ...graph.nodes import Compare, Convert
 from ..engine.rule import rewrite
 from .logic import MIRRORED
 
@@ -14,7 +15,7 @@ def _constant_right(expr: Expr) -> Expr | None:
     a, b = expr.args
     if a.value is None or not a.type.scalar.is_float:
         return None
-    return b.compare(MIRRORED[expr.attrs[0]], a) if expr.op == "cmp" else b.apply(expr.op, a)
+    return b.compare(MIRRORED[expr.predicate], a) if isinstance(expr, Compare) else b.apply(expr.op, a)
 
 
 @rewrite("float-neutral", *_NEUTRAL)
@@ -33,8 +34,8 @@ def _neg_neg(expr: Expr) -> Expr | None:
 def _widen_then_convert(expr: Expr) -> Expr | None:
     (inner,) = expr.args
     if (
-        inner.op != "convert"
-        or inner.attrs[0]
+        not isinstance(inner, Convert)
+        or inner.saturate
         or (inner.args[0].type.scalar, inner.type.scalar) not in _EXACT_WIDENINGS
     ):
         return None

@@ -139,7 +139,7 @@ class _Meaning:
     def _symbol(self, expr: Expr, operands: list[Symbol]) -> Symbol:
         t = expr.type
         if expr.value is not None or isinstance(expr, PositionalArg):
-            return Symbol(self._inputs[expr.attrs[0]] if expr.value is None else exact(expr.value), TRUE, t)
+            return Symbol(self._inputs[expr.key] if expr.value is None else exact(expr.value), TRUE, t)
         if isinstance(expr, Store | Load):
             return self._access(expr)
         if isinstance(expr, ToScalar):

@@ -221,7 +221,7 @@ class _Reader:
                 anything = anything._replace(low=low, high=high)
             case nodes.AllocLds():
                 return _opaque(f"allocation {expr.number} of {expr.size} bytes, aligned to {expr.alignment}", t)
-        return self._input(f"{expr.op} {expr.attrs[0]}", anything)
+        return self._input(f"{expr.op} {expr.key}", anything)
 
     def _work_item(self) -> Expr:
         size = self._program.workgroup_size

@@ -128,7 +128,7 @@ class _Run:
 
     def _value(self, expr: Expr) -> int | None:
         if not expr.args:
-            return self._trial.inputs[expr.attrs[0]] if expr.value is None else expr.value
+            return self._trial.inputs[expr.key] if expr.value is None else expr.value
         if isinstance(expr, Load):
             return self._load(expr)
         if isinstance(expr, Store):
@@ -161,7 +161,7 @@ class _Run:
 
     def _check_aliasing(self, address: int, pointer: Expr) -> None:
         both = self._reached_by.setdefault(address, pointer), pointer
-        keys = {each.attrs[0] for each in both if isinstance(each, PositionalArg)}
+        keys = {each.key for each in both if isinstance(each, PositionalArg)}
         if len(keys) == 2 and any(self._program.inputs[key].noalias for key in keys):
             raise _UndefinedError(Difference(f"two pointers reach {address:#x}, though one is noalias", self.doubt))
 

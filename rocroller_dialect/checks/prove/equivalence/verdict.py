@@ -139,7 +139,7 @@ class Judge:
                 yield Finding(difference, self._shown(trial) if difference else {})
 
     def _shown(self, trial: Trial) -> dict[str, Any]:
-        used = {expr.attrs[0] for each in (self.before, self.after) for expr in each.nodes() if not expr.args}
+        used = {expr.key for each in (self.before, self.after) for expr in each.nodes() if not expr.args}
         keys = [key for key in self.inputs if key in used or not key.startswith(("workitem_id", "workgroup_id"))]
         names = self.before.parameters
         return {

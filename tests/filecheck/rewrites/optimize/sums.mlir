@@ -32,7 +32,7 @@ rrexpr.kernel @by_level workgroup_size [64, 1, 1] max_workgroups [1024, 1, 1] {
 // CHECK: rrexpr.for
 // CHECK-NEXT: %[[STEP:.*]] = rrexpr.mul %i, %n
 // CHECK-NEXT: %z = rrexpr.add %[[STEP]], %
-// CHECK-NEXT: rrexpr.store %z
+// CHECK-NEXT: rrexpr.atomic xor, %z
 rrexpr.kernel @by_depth workgroup_size [64, 1, 1] max_workgroups [1024, 1, 1] {
   %c0 = rrexpr.constant 0 : ui32
   %c1 = rrexpr.constant 1 : ui32
@@ -50,7 +50,8 @@ rrexpr.kernel @by_depth workgroup_size [64, 1, 1] max_workgroups [1024, 1, 1] {
     %row = rrexpr.mul %y, %n : ui32
     %moved = rrexpr.add %row, %lane : ui32
     %z = rrexpr.add %moved, %x : ui32
-    rrexpr.store %z, %dst[%item] : !rrexpr.ptr<ui32>, ui32
+    %old = rrexpr.atomic xor, %z, %dst[%item] : !rrexpr.ptr<ui32>, ui32
+    rrexpr.barrier
   }
 }
 
