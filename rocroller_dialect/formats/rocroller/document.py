@@ -1,7 +1,7 @@
 """YAML text to nodes that know their place, within limits. No scalar is interpreted and no tag is acted on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -14,8 +14,8 @@ MOST_ALIASES = 100_000
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _METADATA = re.compile(r"^[ \t]*\.(end_)?amdgpu_metadata\b.*\n?", re.MULTILINE)
-# These run to megabytes, and hold nothing of ours.
-_SKIPPED = frozenset({".kernel_graph", ".kernel_graph_dot", ".command"})
+# These run to megabytes, and hold no expression.
+SKIPPED = frozenset({".kernel_graph_dot", ".command", "incidence", "orderTable"})
 
 
 class Source(NamedTuple):
@@ -81,15 +81,19 @@ class Node:
         return self.keys[key]
 
     @property
+    def is_list(self) -> bool:
+        return isinstance(self.value, list)
+
+    @property
     def is_null(self) -> bool:
         if isinstance(self.value, dict):
             return "is-null" in self.value and self.value["is-null"].text.lower() == "true"
         return self.value in ("", "~", "null")
 
 
-def documents(text: str, name: str) -> list[Node]:
-    """The documents of a YAML file, or of the metadata in an assembly file."""
-    return [document for part, line in _parts(text, name) for document in _load(part, name, line)]
+def documents(text: str, name: str, skipped: Container[str]) -> list[Node]:
+    """The documents of a YAML file, or of the metadata in an assembly file, but for what some keys hold."""
+    return [document for part, line in _parts(text, name) for document in _load(part, name, line, skipped)]
 
 
 def _parts(text: str, name: str) -> Iterator[tuple[str, int]]:
@@ -104,9 +108,9 @@ def _parts(text: str, name: str) -> Iterator[tuple[str, int]]:
         yield text[start.end() : end.start()], line + 1
 
 
-def _load(text: str, name: str, first_line: int) -> list[Node]:
+def _load(text: str, name: str, first_line: int, skipped: Container[str]) -> list[Node]:
     source = Source(name, first_line, text.split("\n"))
-    builder = _Builder(source)
+    builder = _Builder(source, skipped)
     try:
         for event in yaml.parse(text, _LOADER):
             builder.add(event)
@@ -121,9 +125,9 @@ def _load(text: str, name: str, first_line: int) -> list[Node]:
 class _Builder:
     """Makes nodes from the parser's events. PyYAML's own composer recurses, and has no limits."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, skipped: Container[str]) -> None:
         self.documents: list[Node] = []
-        self._source = source
+        self._source, self._skipped = source, skipped
         self._open: list[tuple[Node, str | None, list[Node]]] = []
         self._anchors: dict[str, Node] = {}
         self._nodes = self._aliases = self._skipped_depth = 0
@@ -152,7 +156,7 @@ class _Builder:
         if not self._open:
             return False
         parent, _, children = self._open[-1]
-        return isinstance(parent.value, dict) and len(children) % 2 == 1 and str(children[-1].value) in _SKIPPED
+        return isinstance(parent.value, dict) and len(children) % 2 == 1 and str(children[-1].value) in self._skipped
 
     def _node(self, value: Any, event: yaml.Event) -> Node:
         node, tag = Node(value, self._source, event.start_mark), getattr(event, "tag", None)

@@ -1,5 +1,6 @@
 """`-f rocroller` and `-t rocroller`."""
 
+import re
 from dataclasses import dataclass
 from typing import IO
 
@@ -8,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.frontend import Frontend
 from xdsl.utils.target import Target
 
-from ...core.datatypes import SCALARS
+from ...core.datatypes import SCALARS, Type, vector
 from ...core.errors import Error, suggest
 from ...core.files import read_stream
 from ...core.targets import find_target
@@ -20,23 +21,30 @@ def _has_fnuz(target: str | None) -> bool:
     return target is not None and find_target(target).fp8 == "fnuz"
 
 
+def _open_type(name: str) -> Type:
+    count, element = found.groups() if (found := re.fullmatch(r"vector<(2|4|8|16)x(\w+)>", name)) else (None, name)
+    if element not in SCALARS or (count and element == "i1"):
+        raise Error(f"unknown type '{name}'{suggest(element, SCALARS)}")
+    return vector(int(count), SCALARS[element]) if count else SCALARS[element]
+
+
 @dataclass(frozen=True)
 class RocRollerFrontend(Frontend):
     """Reads rocRoller's YAML, alone or as the metadata of an assembly file.
 
     `target` decides which 8-bit floats FP8 and BF8 are. `open_type` is the type of leaves that have none yet.
+    With `graph=true`, the expressions of a kernel's `.kernel_graph` are read too.
     """
 
     name = "rocroller"
 
     target: str | None = None
     open_type: str | None = None
+    graph: bool = False
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
-        if self.open_type is not None and self.open_type not in SCALARS:
-            raise Error(f"unknown type '{self.open_type}'{suggest(self.open_type, SCALARS)}")
-        text = read_stream(input, input_name)
-        return import_yaml(text, input_name, _has_fnuz(self.target), SCALARS.get(self.open_type or ""))
+        open_type = None if self.open_type is None else _open_type(self.open_type)
+        return import_yaml(read_stream(input, input_name), input_name, _has_fnuz(self.target), open_type, self.graph)
 
 
 @dataclass(frozen=True)

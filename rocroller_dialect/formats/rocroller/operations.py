@@ -3,8 +3,9 @@
 from ...core.datatypes import BUFFER, I1, I32, SI32, UI32, UI64, Kind, Type, integer, vector
 from ...core.errors import Error
 from ...core.operators import Level
-from ...graph.expr import Expr, concatenate, constant, node, select
-from ...graph.promotion import arithmetic, cast, common_type, promote
+from ...graph.expr import Expr, concatenate, constant, node, postorder, select
+from ...graph.nodes import DataflowTag, PositionalArg
+from ...graph.promotion import arithmetic, cast, common_type, compare, promote
 
 
 def binary(op: str, left: Expr, right: Expr) -> Expr:
@@ -57,8 +58,28 @@ def truth(value: Expr) -> Expr:
     return convert(value, I1)
 
 
+def comparison(predicate: str, left: Expr, right: Expr) -> Expr:
+    """False is less than true."""
+    if left.type is right.type is I1 and predicate not in ("eq", "ne"):
+        left, right = left.convert(UI32), right.convert(UI32)
+    return compare(predicate, left, right)
+
+
 def convert(value: Expr, t: Type) -> Expr:
+    if t.is_vector and not value.type.is_vector:
+        value = concatenate([_element(value, index, t.count) for index in range(t.count)], vector(t.count, value.type))
     return (value.reinterpret(UI64) if value.type.is_pointer else value).convert(t)
+
+
+def _element(value: Expr, index: int, count: int) -> Expr:
+    """One of the values that a conversion packs. A tag then stands for a register with so many of its type."""
+    images: dict[Expr, Expr] = {}
+    for expr in postorder([value]):
+        if isinstance(expr, DataflowTag | PositionalArg) and expr.type.kind in Kind.SCALAR and expr.type is not I1:
+            images[expr] = node(expr.op, vector(count, expr.type), (), expr.attrs).element(index)
+        else:
+            images[expr] = expr.with_args(images[arg] for arg in expr.args)
+    return images[value]
 
 
 def _as_word(value: Expr) -> Expr:

@@ -8,7 +8,7 @@ from ...core.datatypes import BUFFER, I1, I32, UI8, UI32, UI64, Type, integer, p
 from ...core.errors import Error, suggest
 from ...graph.body import Note
 from ...graph.expr import Expr, constant, node, number
-from ...graph.promotion import cast, compare
+from ...graph.promotion import cast
 from . import names, operations
 from .document import Node
 from .names import ONE_OPERAND, THREE_OPERANDS, TWO_OPERANDS
@@ -17,7 +17,9 @@ _OPEN_TYPES = ("None", "Invalid")
 _PLAIN: dict[str, tuple[tuple[str, ...], Callable[..., Expr]]] = {
     **{name: (TWO_OPERANDS, partial(operations.binary, op)) for name, op in names.BINARY.items()},
     **{name: (TWO_OPERANDS, partial(operations.shift, op)) for name, op in names.SHIFTS.items()},
-    **{name: (TWO_OPERANDS, partial(compare, predicate)) for name, predicate in names.COMPARISONS.items()},
+    **{
+        name: (TWO_OPERANDS, partial(operations.comparison, test)) for name, test in names.COMPARISONS.items()
+    },
     **{name: (ONE_OPERAND, partial(operations.unary, op)) for name, op in names.UNARY.items()},
     **{name: (THREE_OPERANDS, partial(operations.ternary, op)) for name, op in names.TERNARY.items()},
     "LogicalAnd": (TWO_OPERANDS, lambda a, b: operations.truth(a) & operations.truth(b)),

@@ -1,12 +1,14 @@
 """rocRoller's YAML comes in with the values that rocRoller gives it."""
 
+import itertools
 import math
+import operator
 import random
 
 import pytest
 
 import rocroller_dialect as rr
-from rocroller_dialect.core.datatypes import UI32
+from rocroller_dialect.core.datatypes import F32, UI32, vector
 from rocroller_dialect.formats.rocroller import document
 from rocroller_dialect.formats.rocroller.importer import import_yaml
 
@@ -188,3 +190,43 @@ def test_damaged_files_give_errors_and_nothing_else():
         except rr.Error:
             refused += 1
     assert 500 < refused < 1500
+
+
+@pytest.mark.parametrize(
+    ("kind", "compare"), [("LessThan", operator.lt), ("GreaterThanEqual", operator.ge), ("GreaterThan", operator.gt)]
+)
+def test_false_is_less_than_true(kind, compare):
+    text = op(kind, op("LessThan", X, literal(0)), op("LessThan", U, literal(1, "UInt32")))
+    for x, u in itertools.product((-1, 0), (0, 1)):
+        assert result(text, x=x, u=u) == (compare(x < 0, u < 1), "i1")
+
+
+@pytest.mark.parametrize("open_type", [F32, vector(2, F32)], ids=str)
+def test_a_conversion_packs_the_values_of_a_tag(open_type):
+    tag = "{type: DataFlowTag, tag: 9, regType: VGPR, varType: {dataType: None, pointerType: Value}}"
+    module = import_yaml(op("Convert", op("Add", tag, tag), dataType="Halfx2"), "in.yaml", open_type=open_type)
+    assert rr.evaluate(module, "expression", bindings={"dataflow_tag 9": [1.5, -1024.25]}) == [[3.0, -2048.0]]
+
+
+def test_a_list_gives_a_function_for_each_entry():
+    text = f"- {op('Add', X, literal(4))}\n- {literal(3)}\n"
+    assert [result(text, f"entry_{n}.expression", **args)[0] for n, args in enumerate([{"x": 1}, {}])] == [5, 3]
+
+
+GRAPH = f"""{{control: {{nextIndex: 9, incidence: [{{src: 1, dst: 2, edgeOrder: 0}}], elements: [
+    {{id: 1, type: Node.ForLoopOp, loopName: K, condition: {op("LessThan", X, literal(4))}}},
+    {{id: 2, type: Node.Barrier, varType: {{dataType: Half, pointerType: Value}}}}]}},
+  coordinates: {{elements: [{{id: 1, type: Edge.Split, stride: {{is-null: true}}, sizes: [7, 8],
+    strides: [{literal(5)}, {literal(6)}]}}]}}, mapper: {{connections: []}}}}"""
+IN_GRAPH = ["control_1_condition", "coordinates_1_strides_0", "coordinates_1_strides_1"]
+
+
+def test_a_kernel_graph_gives_a_function_for_each_expression():
+    assert [each.sym_name.data for each in import_yaml(GRAPH, "in.yaml").ops] == IN_GRAPH
+    assert result(GRAPH, IN_GRAPH[0], x=3) == (True, "i1") and result(GRAPH, IN_GRAPH[2]) == (6, "si32")
+
+
+@pytest.mark.parametrize("with_graphs", [False, True])
+def test_the_graph_in_a_kernels_metadata_is_read_if_asked(with_graphs):
+    module = import_yaml(f"{{.args: [{{.name: n, .size: 4}}], .kernel_graph: {GRAPH}}}", "k", with_graphs=with_graphs)
+    assert [each.sym_name.data for each in module.ops] == ["n", *IN_GRAPH * with_graphs]
