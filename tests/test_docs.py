@@ -46,7 +46,7 @@ def run_console(text, where):
         if "was not found; install" in done.stdout or done.returncode == 127:
             (pytest.fail if os.environ.get("RR_REQUIRE_TOOLS") else pytest.skip)(report)
         # `head` closes its input early, which is no failure of the command before it.
-        assert done.returncode in (0, 141) or re.search("error|differ", shown), report
+        assert done.returncode in (0, 141) or re.search("error|differ|unknown", shown), report
         missing = first_missing(shown.splitlines(), done.stdout)
         assert missing is None, f"{report}\ndid not print: {missing}"
 

@@ -2,6 +2,7 @@
 
 from ..core.datatypes import Type
 from ..core.matrices import Layout, Product
+from .fast import fastmath
 from .functions import (
     add_shl,
     assume,
@@ -123,6 +124,7 @@ __all__ = [
     "f16",
     "f32",
     "f64",
+    "fastmath",
     "floor",
     "fmod",
     "fp8",

@@ -13,6 +13,7 @@ from ..core.operators import Level
 from ..graph import promotion
 from ..graph.expr import Expr, concatenate, constant, node
 from .caller import warn
+from .fast import relaxed
 from .nodes import BITWISE, checked, holder, refuse_raw_literal, typed
 
 _BY_VALUE = ("lt", "le", "gt", "ge", "eq", "ne", "min", "max", "div", "rem")
@@ -115,7 +116,7 @@ def arithmetic(op: str, *operands: Any) -> Expr | Widened:
     if exact is None or (op == "mul_hi" and _loses_a_sign(exprs)):
         warn(f"{op} reads a negative operand as a large {usual}: convert one of the operands")
     args = tuple(_in_type(exprs, exact or usual))
-    result = checked(node(op, args[0].type, args))
+    result = relaxed(checked(node(op, args[0].type, args)))
     if result.type.scalar is usual:
         return result
     usual_type = vector(result.type.count, usual) if result.type.is_vector else usual

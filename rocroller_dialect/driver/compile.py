@@ -115,7 +115,9 @@ def _compile_kernel(op: KernelOp, options: CompilePass) -> _Result:
 def _note_as_if_written(body: Body) -> None:
     """Selection follows the order of the notes, so they become what writing and lifting the body would leave."""
     body.spread_notes()
+    notes = {}
     for position, expr in enumerate(Placement(body).in_order(), start=1):
         note = body.notes.get(expr, Note())
         comments = ("; ".join(note.comments),) if note.comments else ()
-        body.notes[expr] = note._replace(position=position, comments=comments)
+        notes[expr] = note._replace(position=position, comments=comments)
+    body.notes = notes

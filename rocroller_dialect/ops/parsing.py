@@ -89,7 +89,7 @@ class _Parser(AttributeParser):
             raise Error("brackets are nested too deeply", self.place(self.pos)) from None
         except MALFORMED as error:
             raise Error(_reworded(str(error)), self.place(self._open[-1].start if self._open else self.pos)) from None
-        keep_unverifiable(op for op in self._doubtful if op is not module)
+        keep_unverifiable(module, self._doubtful)
         return module
 
     def _explain(self, error: ParseError) -> Error:

@@ -177,7 +177,7 @@ def test_stock_xdsl_opt_prints_the_same_assembly_and_neither_loads_heavy_modules
 
 @pytest.mark.parametrize(
     ("source", "passes"),
-    [("ops/round_trip", "canonicalize"), ("conversions/gpu", "convert-gpu-to-rrexpr{workgroup_size=64}")],
+    [("ops/round_trip", "canonicalize"), ("formats/mlir/gpu", "convert-gpu-to-rrexpr{workgroup_size=64}")],
 )
 def test_damaged_files_never_get_past_the_reader(opt, source, passes):
     rng, text = random.Random(5), (ROOT / "tests" / "filecheck" / f"{source}.mlir").read_text(encoding="utf-8")

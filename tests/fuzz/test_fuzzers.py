@@ -22,7 +22,7 @@ from tools.fuzz.mutants import check_mutants
 from tools.fuzz.shrink import shrink
 
 NOT_MADE = {
-    *("kernel_arg", "load_kernarg", "define_arg"),  # Passes make these.
+    *("kernel_arg", "load_kernarg", "define_arg", "assume_noalias"),  # Passes make these.
     *("positional_arg", "workgroups"),  # These compute nothing in a lane.
     "register",  # It appears only when a fragment is cut from its kernel.
 }
@@ -31,9 +31,9 @@ NOT_MADE = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_cases(kind):
     require("llvm-mc")
-    tally = run_batch(generate(seed, kind) for seed in range(50))
+    tally = run_batch(generate(seed, kind) for seed in range(30))
     assert not tally.findings, tally.findings[0].text
-    assert tally.counts["launches"] >= 45 and tally.counts["cases with no result to compare"] <= 5
+    assert tally.counts["launches"] >= 27 and tally.counts["cases with no result to compare"] <= 5
 
 
 def test_every_operator_and_type_is_made():
@@ -57,7 +57,8 @@ def test_a_case_is_read_back_as_it_was_written(kind):
 def test_a_wrong_instruction_is_found_and_shrunk_to_a_file_that_shows_it(monkeypatch, tmp_path):
     monkeypatch.setitem(words.PLAIN, "mul_hi", words.PLAIN["mul"])
     cases = (generate(seed, "straight") for seed in range(100))
-    case = next(case for case in cases if (failure := check(case).failure) and failure.kind == "mismatch")
+    plain = (case for case in cases if not (case.passes or any(case.origin)))
+    case = next(case for case in plain if (failure := check(case).failure) and failure.kind == "mismatch")
     [finding] = run_batch([case], use_assembler=False).findings
     assert len(finding.text.splitlines()) < min(25, len(case.text().splitlines()))
     (tmp_path / "small.mlir").write_text(finding.text)

@@ -43,7 +43,7 @@ REFUSALS = {
     "yaml aliases": ("opt in.mlir -f rocroller", "[&a x" + ", *a" * 100_001 + "]", "100,?000"),
     "yaml export": ("opt in.mlir -t rocroller", SHARED, "200,?000"),
     "buffers": (f"{RUN} --workgroups 1 --arg p=random:99999999999", kernel(STORE), "256 MiB"),
-    "steps": (f"{RUN} --workgroups 2000000000 --arg p=zeros:64", kernel(STORE), "limit of 4294967296 steps"),
+    "steps": (f"{RUN} --workgroups 2000000,1000 --arg p=zeros:64", kernel(STORE), "limit of 4294967296 steps"),
 }
 
 

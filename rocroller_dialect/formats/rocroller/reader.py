@@ -17,9 +17,7 @@ _OPEN_TYPES = ("None", "Invalid")
 _PLAIN: dict[str, tuple[tuple[str, ...], Callable[..., Expr]]] = {
     **{name: (TWO_OPERANDS, partial(operations.binary, op)) for name, op in names.BINARY.items()},
     **{name: (TWO_OPERANDS, partial(operations.shift, op)) for name, op in names.SHIFTS.items()},
-    **{
-        name: (TWO_OPERANDS, partial(operations.comparison, test)) for name, test in names.COMPARISONS.items()
-    },
+    **{name: (TWO_OPERANDS, partial(operations.comparison, test)) for name, test in names.COMPARISONS.items()},
     **{name: (ONE_OPERAND, partial(operations.unary, op)) for name, op in names.UNARY.items()},
     **{name: (THREE_OPERANDS, partial(operations.ternary, op)) for name, op in names.TERNARY.items()},
     "LogicalAnd": (TWO_OPERANDS, lambda a, b: operations.truth(a) & operations.truth(b)),

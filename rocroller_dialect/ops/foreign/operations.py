@@ -6,6 +6,7 @@ from functools import lru_cache
 from xdsl.dialects.builtin import AffineMapAttr, UnregisteredOp
 from xdsl.ir import Operation
 from xdsl.irdl import IRDLOperation
+from xdsl.traits import SymbolUserOpInterface
 
 _NEWER_PROPERTIES = frozenset({
     "alignment", "arg_attrs", "fastmath", "isExact", "known_block_size", "known_grid_size", "nontemporal",
@@ -30,10 +31,17 @@ def sort_properties(op: Operation) -> None:
             op.attributes[name] = op.properties.pop(name)
 
 
-def keep_unverifiable(operations: Iterable[Operation]) -> None:
+def keep_unverifiable(module: Operation, operations: Iterable[Operation]) -> None:
     """Replaces those that xDSL's verifier refuses. It knows an older MLIR, so they may well be valid."""
+    _keep_refused(op for op in operations if op is not module)
+    if any(isinstance(op, UnregisteredOp) and op.get_attr_or_prop("sym_name") for op in module.walk()):
+        # xDSL sees no symbol that is kept, nor any within it.
+        _keep_refused(op for op in module.walk() if _is_upstream(op) and op.has_trait(SymbolUserOpInterface))
+
+
+def _keep_refused(operations: Iterable[Operation]) -> None:
     pending = {op: None for op in operations if not isinstance(op, UnregisteredOp)}
-    while refused := [op for op in pending if _is_misprinted(op) or not _verifies(op)]:
+    while refused := dict.fromkeys(op for op in pending if _is_misprinted(op) or not _verifies(op)):
         for op in refused:
             del pending[op]
             # Operations check the class of their terminators, and terminators that of their parent.
@@ -56,6 +64,7 @@ def _is_misprinted(op: Operation) -> bool:
 
 def _verifies(op: Operation) -> bool:
     try:
+        op.verify_()  # Where this fails within `verify`, that prints the whole module.
         op.verify(verify_nested_ops=False)
     except Exception:  # Some of xDSL's verifiers raise `Exception` itself.
         return False

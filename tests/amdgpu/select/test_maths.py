@@ -5,7 +5,7 @@ import math
 import ml_dtypes
 import numpy as np
 import pytest
-from support.kernels import check
+from support.kernels import check, kernel
 
 from rocroller_dialect import builder as rb
 
@@ -132,6 +132,27 @@ def test_roundings_are_exact(op, t):
 def test_remainders_are_exact(t):
     a, b = pairs(t, 100)
     assert_same(simulated(rb.fmod, t, a, b), np.fmod(a.astype(np.float64), b.astype(np.float64)))
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx950", "gfx1201"])
+@every_type
+def test_extremes_that_keep_a_nan(t, target):
+    values = np.array([0, -0.0, 1, -1, math.inf, -math.inf, math.nan, 3e-5], DTYPES[t])
+    body = f"""
+        %p = rrexpr.command_arg "p" : !rrexpr.ptr<{t}>
+        %q = rrexpr.command_arg "q" : !rrexpr.ptr<{t}>
+        %a = rrexpr.load %p[%i] : !rrexpr.ptr<{t}>, ui32
+        %b = rrexpr.load %q[%i] : !rrexpr.ptr<{t}>, ui32
+        %least = rrexpr.minimum %a, %b : {t}
+        %most = rrexpr.maximum %a, %b : {t}
+        rrexpr.store %least, %p[%i] : !rrexpr.ptr<{t}>, ui32
+        rrexpr.store %most, %q[%i] : !rrexpr.ptr<{t}>, ui32"""
+    a, b = values.repeat(8), np.tile(values, 8)
+    got = check(kernel(body), target, p=a, q=b)
+    for name, pick in (("p", min), ("q", max)):
+        for x, y, result in zip(*(map(float, each) for each in (a, b, got[name]))):
+            expected = math.nan if x != x or y != y else pick(x, y, key=lambda v: (v, math.copysign(1, v)))
+            assert str(result) == str(expected)
 
 
 def test_the_ends_of_ranges_are_met_exactly():

@@ -44,7 +44,12 @@ def test_walk(t, uniform, target):
 def test_the_walk_leaves_out_no_operation():
     walked = {case.op for t in walk.TYPES for case in walk.cases(t)}
     computing = {name for name, row in OPERATORS.items() if "$" in row.form and not row.effects}
-    assert computing - walked == {*walk.HOST_ONLY, *PRODUCTS}
+    assert computing - walked == {
+        *walk.HOST_ONLY,
+        *PRODUCTS,
+        "scaled_convert",
+        "assume_noalias",
+    }  # These have their own.
     for t in walk.TYPES:
         assert {case for turn in range(2 * len(TARGETS)) for case in walk.share(t, turn)} == set(walk.cases(t))
 

@@ -54,6 +54,10 @@ from rocroller_dialect.graph.expr import constant, node, postorder, select
 def other_float_operations(t):
     a, b = argument("a", t), argument("b", t)
     found = [a.apply(op) for op in ("exp", "exp2", "log2", "sqrt", "rsqrt")] + [a.apply("mul_add", b, a)]
+    found += [a.apply(op) for op in ("floor", "ceil", "round", "roundeven", "log", "log1p", "expm1", "tanh", "erf")]
+    found += [a.apply("sin"), a.apply("cos"), *(a.apply(op, b) for op in ("pow", "fmod", "minimum", "maximum"))]
+    found += [node("scaled_convert", FP4, (a.convert(F32), argument("scale", E8M0)), (False,))]
+    found += [argument("p", pointer(t)).apply("assume_noalias")]
     found += [a.convert(u, saturate) for u in (*FLOATS, *NARROW_FLOATS) for saturate in (False, True)]
     found += [argument(u.name, u).convert(t) for u in NARROW_FLOATS]
     return [*found, node("sr_convert", FP8, (a.convert(F32), argument("seed", UI32)))]

@@ -186,6 +186,10 @@ func.func @floats() {
   %round = rrexpr.round %x : f32
   %roundeven = rrexpr.roundeven %x : f32
   %fmod = rrexpr.fmod %x, %x : f32
+  %minimum = rrexpr.minimum %x, %x : f32
+  %maximum = rrexpr.maximum %x, %x : f32
+  %buffer = rrexpr.command_arg "buffer" : !rrexpr.ptr<f32>
+  %apart = rrexpr.assume_noalias %buffer : !rrexpr.ptr<f32>
   %log = rrexpr.log %x : f32
   %log1p = rrexpr.log1p %x : f32
   %expm1 = rrexpr.expm1 %x : f32
@@ -218,6 +222,10 @@ func.func @floats() {
 // CHECK-NEXT:   %round = rrexpr.round %x : f32
 // CHECK-NEXT:   %roundeven = rrexpr.roundeven %x : f32
 // CHECK-NEXT:   %fmod = rrexpr.fmod %x, %x : f32
+// CHECK-NEXT:   %minimum = rrexpr.minimum %x, %x : f32
+// CHECK-NEXT:   %maximum = rrexpr.maximum %x, %x : f32
+// CHECK-NEXT:   %buffer = rrexpr.command_arg "buffer" : !rrexpr.ptr<f32>
+// CHECK-NEXT:   %apart = rrexpr.assume_noalias %buffer : !rrexpr.ptr<f32>
 // CHECK-NEXT:   %log = rrexpr.log %x : f32
 // CHECK-NEXT:   %log1p = rrexpr.log1p %x : f32
 // CHECK-NEXT:   %expm1 = rrexpr.expm1 %x : f32

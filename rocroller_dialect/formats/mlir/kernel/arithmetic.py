@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from ....core.datatypes import Kind
 from ....graph.expr import Expr, constant, select
+from ....graph.fastmath import flags_named
 from ..arith_meanings import CONSTANTS, NAMES, alike, constant_of, translate
 from ..properties import attribute_of, keywords_of, name_of
 from ..signless import with_sign
@@ -50,7 +51,8 @@ def _arithmetic(t: Translator, op: Operation) -> Sequence[Value]:
     if name_of(op) in _EXACT and results[0].type.kind in Kind.INT:
         for flag in sorted({"nsw", "nuw"}.intersection(keywords_of(op, "overflowFlags"))):
             results = [_not_wrapped(results[0], _EXACT[name_of(op)], operands, signed=flag == "nsw")]
-    return results
+    flags = flags_named(keywords_of(op, "fastmath"))
+    return [t.fastmath.relaxed(result, flags) for result in results]
 
 
 def _not_wrapped(result: Expr, exact: Callable[[int, int], int], operands: Sequence[Expr], signed: bool) -> Expr:

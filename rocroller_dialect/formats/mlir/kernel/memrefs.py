@@ -81,7 +81,8 @@ def _deallocate(t: Translator, op: Operation) -> Sequence[Value]:
 def _global(t: Translator, op: Operation) -> Sequence[Value]:
     found, memref = look_up(op, attribute_of(op, "name")), op.results[0].type
     contents = attribute_of(found, "initial_value")
-    if isinstance(memref, MemRefType) and space_of(memref) == "workgroup" and isinstance(contents, UnitAttr):
+    has_contents = not (contents is None or isinstance(contents, UnitAttr))
+    if isinstance(memref, MemRefType) and space_of(memref) == "workgroup" and not has_contents:
         if found not in t.globals:
             t.globals[found] = shared_array(t, memref, number_of(found, "alignment", 1))
         return [t.globals[found]]

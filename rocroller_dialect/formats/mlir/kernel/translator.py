@@ -10,6 +10,7 @@ from ....core.datatypes import Type, integer
 from ....core.errors import UnsupportedError
 from ....graph.body import Body, Launch, Note
 from ....graph.expr import TRUE, Expr, fold
+from ....graph.fastmath import FastMath
 from ....graph.regions import RegionBuilder
 from ....ops.attributes import text_of
 from ....ops.places import place_of
@@ -49,6 +50,7 @@ class Translator:
         self.globals: dict[Operation, Memref] = {}
         self.callers: list[Operation] = []
         self.allocations = count()
+        self.fastmath = FastMath()
         self._position = 0
 
     def type_of(self, t: Attribute) -> Type:

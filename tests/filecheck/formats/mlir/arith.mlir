@@ -26,7 +26,7 @@ func.func @mixed(%m: memref<?xf32>, %n: index, %odd: i7) -> i7 {
   scf.for %i = %c0 to %n step %c1 {
     %j = arith.addi %i, %c1 : index
     %x = memref.load %m[%j] : memref<?xf32>
-    %y = math.sin %x : f32
+    %y = math.atan %x : f32
     %z = math.exp %y : f32
     memref.store %z, %m[%i] : memref<?xf32>
   }
@@ -38,7 +38,7 @@ func.func @mixed(%m: memref<?xf32>, %n: index, %odd: i7) -> i7 {
 // IN:         builtin.unrealized_conversion_cast %i : index to si64
 // IN:         %j = rrexpr.add {{.*}} : si64
 // IN-NEXT:    builtin.unrealized_conversion_cast %j : si64 to index
-// IN:         %y = math.sin
+// IN:         %y = math.atan
 // IN-NEXT:    %z = rrexpr.exp %y : f32
 // IN:         arith.addi %odd, %odd : i7
 // OUT-LABEL: @mixed

@@ -17,7 +17,7 @@ gpu.module @kernels {
 // CHECK-NEXT:   rrexpr.command_arg "m" multiple_of 16 :
 // CHECK:        rrexpr.command_arg "n" in [1, 1024] : si32
 // CHECK-NEXT:   rrexpr.command_arg "wraps" : si32
-// CHECK:        %at = rrexpr.assume %{{.*}} in [0, 2147483647] : si32
+// CHECK:        rrexpr.assume %{{.*}} in [0, 2147483646] : si32
 // CHECK-COUNT-2: rrexpr.load {{.*}} : !rrexpr.ptr<vector<2xf32>>
 // CHECK-COUNT-4: rrexpr.store {{.*}} nontemporal : !rrexpr.ptr<f32>
 
