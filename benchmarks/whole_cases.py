@@ -30,7 +30,8 @@ from rocroller_dialect.formats.mlir.from_gpu import GpuToRrexpr
 from rocroller_dialect.graph.lift import kernels, lift_kernel
 from rocroller_dialect.ops.parsing import new_context, parse
 
-FILES = sorted((Path(__file__).parent / "whole").glob("*.mlir"))
+FOLDER = Path(__file__).with_name("whole")
+FILES = sorted(FOLDER.glob("*.mlir"))
 
 
 class Inside(NamedTuple):

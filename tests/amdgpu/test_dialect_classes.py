@@ -2,15 +2,13 @@
 
 import numpy as np
 import pytest
-from support.kernels import ROOT
 from xdsl.pattern_rewriter import PatternRewriteWalker, RewritePattern, op_type_rewrite_pattern
 from xdsl.rewriter import InsertPoint, Rewriter
 
 import rocroller_dialect as rr
+from benchmarks.whole_cases import FOLDER, WholeKernel
 from rocroller_dialect import builder as rb
 from rocroller_dialect.amdgpu import dialect as rrgpu
-from rocroller_dialect.checks.run.launch import Runner
-from rocroller_dialect.checks.run.launches import launch_lines, prepare_line
 from rocroller_dialect.cli.specs import build_passes
 from rocroller_dialect.driver.compile import CompilePass
 from rocroller_dialect.ops.parsing import new_context
@@ -40,7 +38,7 @@ class XorToDifference(RewritePattern):
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: rrgpu.v_xor_b32, rewriter):
         value = next(source for source in op.sources if source != 5)
-        rewriter.replace_op(op, rrgpu.v_sub_u32(100, value))
+        rewriter.replace(op, rrgpu.v_sub_u32(100, value))
 
 
 def test_a_pattern_matches_and_builds_instructions_by_name():
@@ -68,12 +66,10 @@ def test_dce_and_cse_take_out_what_is_needless():
 
 @pytest.mark.parametrize("name", ["binary_search", "prefix_scan"])
 def test_dce_and_cse_may_run_between_any_two_stages(name):
-    text = (ROOT / f"benchmarks/whole/{name}.mlir").read_text()
-    source = apply(rr.parse(text), *build_passes("convert-gpu-to-rrexpr{index_bitwidth=32}"))
-    module = apply(source.clone(), CompilePass("gfx942").passes()[0])
+    kernel = WholeKernel(FOLDER / f"{name}.mlir")
+    module = apply(kernel.module.clone(), CompilePass("gfx942").passes()[0])
     for each in (SELECTION, *LATER_PASSES):
         apply(module, each, *build_passes("cse,dce"))
-    runner = Runner(source, "gfx942")
-    runner.compiled = rr.load(module)
-    line = list(launch_lines(text, name))[1]
-    assert runner.run(prepare_line(runner, line, 0)).instructions > 1000
+    case = list(kernel.cases())[1]
+    after = rr.run(module, case.scalars | case.buffers, workgroups=case.workgroups).buffers
+    assert kernel.wrong_buffers(case, after) == []

@@ -49,6 +49,12 @@ MODULE = f"""gpu.module @kernels [#rocdl.target<chip = "gfx942">] {{
 }}"""
 
 
+def numbered_from_zero(text):
+    """The generic form numbers the parameters of all kernels in one run."""
+    first = min(map(int, re.findall(r'"arg(\d+)"', text)))
+    return re.sub(r'"arg(\d+)"', lambda name: f'"arg{int(name[1]) - first}"', text)
+
+
 @cache
 def converted(printing):
     """Each kernel's text, without the names of its values."""
@@ -57,8 +63,7 @@ def converted(printing):
         body = lift_kernel(kernel)
         body.notes = {expr: note._replace(name=None) for expr, note in body.notes.items()}
         write_kernel(body, kernel)
-    # The generic form numbers the parameters of all kernels in one run.
-    return [re.sub(r'"arg(\d+)"', lambda name: f'"arg{int(name[1]) % 4}"', str(kernel)) for kernel in found]
+    return [numbered_from_zero(str(kernel)) for kernel in found]
 
 
 @pytest.mark.parametrize("printing", list(PRINTINGS)[1:])
