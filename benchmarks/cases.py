@@ -1,6 +1,7 @@
 """A kernel file and its launches, which stand in comments and take `rr-run`'s words for buffers.
 
 // launch: workgroups=4,1,1 rows=30 src=random:990 index=below:990:256 dst=zeros:990
+// gpu: ...                                            one that is large enough to fill a GPU
 """
 
 import re
@@ -25,16 +26,17 @@ class Case(NamedTuple):
     body: Body
     kernel: Launch
     launches: list[LaunchLine]
+    large_launches: list[LaunchLine]
 
 
 def read_case(path: Path) -> Case:
     text = read_text(path)
     bodies = [lift_kernel(op) for op in kernels(rr.parse(text, str(path)))]
-    lines = re.findall(r"(?m)^\s*// launch:(.*)", text)
+    lines, large = (re.findall(rf"(?m)^\s*// {key}:(.*)", text) for key in ("launch", "gpu"))
     if len(bodies) != 1 or not lines or (kernel := bodies[0].kernel) is None:
         raise rr.Error(f"{path} must hold one kernel, and at least one '// launch:' line")
     try:
-        return Case(text, bodies[0], kernel, [_launch(kernel, line) for line in lines])
+        return Case(text, bodies[0], kernel, *([_launch(kernel, line) for line in each] for each in (lines, large)))
     except (KeyError, ValueError) as error:
         raise rr.Error(f"{path} has a launch with a missing or bad value: {error}") from None
 

@@ -1,32 +1,33 @@
-"""The chart of modelled cycles."""
+"""The chart of the three modelled measures."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from statistics import geometric_mean
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from .generated_code import CYCLES, CYCLES_NOT_HOISTED, Results
+from .generated_code import MEASURES, Results
 
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "fixed", "font.size": 9}
+_COLOURS = ("#3b76af", "#d9822b", "#5a9e6f")
+_BAR = 0.27
 
 
-def draw(results: Mapping[str, Results], path: Path) -> None:
-    """A panel for each target, with a bar for each kernel, as SVG."""
-    first = next(iter(results.values()))
-    names = sorted(first, key=lambda name: -CYCLES.of(first[name]))
+def draw(results: Results, path: Path) -> None:
+    """For each series, a bar for the geometric mean of each measure, and a dot for each kernel. As SVG."""
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure((2.2 + 2.4 * len(results), 1.3 + 0.2 * len(names)), layout="constrained")
-        panels = figure.subplots(1, len(results), sharex=True, sharey=True, squeeze=False)[0]
-        for panel, (target, rows) in zip(panels, results.items()):
-            ratios = [CYCLES.of(rows[name]) for name in names]
-            panel.barh(names, ratios, color="#3b76af", label="rocroller-dialect")
-            not_hoisted = [CYCLES_NOT_HOISTED.of(rows[name]) for name in names]
-            panel.plot(not_hoisted, names, "o", color="#d9822b", markersize=3.5, label="with hoist=False")
-            panel.axvline(1, color="black", linewidth=0.8, label="LLVM -O3")
-            panel.set(title=f"{target}: {geometric_mean(ratios):.2f}", ymargin=0.01)
-        figure.suptitle("Modelled cycles over LLVM's (lower is better), with the geometric mean")
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
+        figure = Figure((7.5, 1.2 + 0.5 * len(results)), layout="constrained")
+        panel = figure.subplots()
+        for offset, (measure, colour) in enumerate(zip(MEASURES, _COLOURS), start=-1):
+            ratios = [[outcome.ratio(measure) for outcome in outcomes.values()] for outcomes in results.values()]
+            heights = [row + offset * _BAR for row in range(len(results))]
+            panel.barh(heights, [geometric_mean(each) for each in ratios], _BAR, color=colour, label=measure)
+            for height, each in zip(heights, ratios):
+                panel.plot(each, [height] * len(each), ".", color="#222222", markersize=2)
+        panel.axvline(1, color="black", linewidth=0.8)
+        panel.set_yticks(range(len(results)), [f"{each.kernels}\n{each.rival}, {each.target}" for each in results])
+        panel.invert_yaxis()
+        figure.suptitle("Modelled cost over the other compiler's: lower is better, and a dot is a kernel")
+        figure.legend(loc="outside lower center", ncols=len(MEASURES), frameon=False)
         path.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(path, format="svg", metadata={"Date": None, "Creator": None})

@@ -6,7 +6,7 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import geometric_mean, median
 
@@ -14,8 +14,10 @@ import rocroller_dialect as rr
 from rocroller_dialect.core.datatypes import Type
 
 from . import baseline
+from .baseline.mlir import LoweredKernel, lower
 from .cases import Case
 from .tables import progress, table
+from .whole_cases import WholeKernel
 
 _ROUNDS = 5
 _PACKS_A_ROUND = 1000
@@ -43,16 +45,32 @@ def race(
     return median(our_times), median(their_times)
 
 
-def compile_time(cases: Sequence[Case], target: str) -> str:
-    """`rr.compile` in a warm process, beside the `opt` and `llc` processes."""
+def compile_time(cases: Sequence[Case], whole_kernels: Sequence[WholeKernel], target: str) -> str:
+    """`rr.compile` in a warm process, from text, beside LLVM's processes, and for a whole kernel MLIR's too."""
 
-    def times(case: Case) -> _Pair:
-        # A new name each time, so that no cache of whole kernels could answer.
-        symbol, llvm_ir = f"@{case.kernel.name}", baseline.emit(case.body)
-        copies = (case.text.replace(symbol, f"{symbol}_{n}") for n in itertools.count())
-        return race(lambda: rr.compile(next(copies), target=target), lambda: baseline.compile_ir(llvm_ir, target))
+    def copies(text: str, name: str) -> Iterator[str]:
+        """A new name each time, so that no cache of whole kernels could answer."""
+        return (text.replace(f"@{name}", f"@{name}_{n}") for n in itertools.count())
 
-    return _summary("`rr.compile`", "`opt` and `llc`", "ms", [times(case) for case in progress(cases, "compile time")])
+    def straight_times(case: Case) -> _Pair:
+        texts, llvm_ir = copies(case.text, case.kernel.name), baseline.emit(case.body)
+        return race(lambda: rr.compile(next(texts), target), lambda: baseline.compile_ir(llvm_ir, target))
+
+    def whole_times(kernel: WholeKernel) -> _Pair:
+        texts, lowered = copies(kernel.text, kernel.path.stem), LoweredKernel(kernel.text, target, kernel.index_bits)
+
+        def theirs() -> None:
+            lower(lowered.mlir, target, kernel.index_bits)
+            baseline.compile_ir(lowered.llvm_ir, target)
+
+        return race(lambda: rr.compile(WholeKernel(kernel.path, next(texts)).module, target), theirs)
+
+    chosen = [kernel for kernel in whole_kernels if target in kernel.targets]
+    times = {
+        "straight-line, beside `opt` and `llc`": [straight_times(case) for case in progress(cases, "compile time")],
+        "whole, beside `mlir-opt` to `llc`": [whole_times(kernel) for kernel in progress(chosen, "compile time")],
+    }
+    return _summary("`rr.compile`", "theirs", "ms", times)
 
 
 def pack_time(cases: Sequence[Case], target: str) -> str:
@@ -72,7 +90,9 @@ def pack_time(cases: Sequence[Case], target: str) -> str:
             time.process_time,
         )
 
-    return _summary("`pack()`", "`struct.pack`", "µs", [times(case) for case in progress(cases, "pack")])
+    return _summary(
+        "`pack()`", "`struct.pack`", "µs", {"straight-line": [times(case) for case in progress(cases, "pack")]}
+    )
 
 
 def _struct_code(t: Type) -> str:
@@ -96,11 +116,15 @@ def start_up_time(cases: Sequence[Case], target: str) -> str:
             options = "-p", f"rr-compile{{target={target}}}", "-t", "amdgpu-asm"
             return race(lambda: run("rr-opt", kernel, *options), lambda: run("xdsl-opt", empty))
 
-    return _summary("`rr-opt`", "`xdsl-opt`, empty", "s", [times(case) for case in progress(cases[::5], "start-up")])
+    found = [times(case) for case in progress(cases[::5], "start-up")]
+    return _summary("`rr-opt`", "`xdsl-opt`, empty", "s", {"straight-line": found})
 
 
-def _summary(ours: str, theirs: str, unit: str, times: Sequence[_Pair]) -> str:
-    scale, ratios = {"s": 1, "ms": 1e3, "µs": 1e6}[unit], [our / their for our, their in times]
-    means = [f"{scale * geometric_mean(column):.3g} {unit}" for column in zip(*times)]
-    row = [f"geometric mean of {len(times)}", *means, f"{geometric_mean(ratios):.2f}", f"{max(ratios):.2f}"]
-    return table(["kernels", ours, theirs, "ratio", "worst ratio"], [row])
+def _summary(ours: str, theirs: str, unit: str, groups: Mapping[str, Sequence[_Pair]]) -> str:
+    def row(kind: str, times: Sequence[_Pair]) -> list[str]:
+        scale, ratios = {"s": 1, "ms": 1e3, "µs": 1e6}[unit], [our / their for our, their in times]
+        means = [f"{scale * geometric_mean(column):.3g} {unit}" for column in zip(*times)]
+        return [f"{len(times)} {kind}", *means, f"{geometric_mean(ratios):.2f}", f"{max(ratios):.2f}"]
+
+    rows = [row(kind, times) for kind, times in groups.items() if times]
+    return table(["geometric mean of kernels", ours, theirs, "ratio", "worst ratio"], rows)

@@ -2,6 +2,7 @@
 
     // launch: workgroups=2,1 x=random:30x33 n=990     a launch to check and to measure
     // check: ...                                      one only to check: few trips, tiny sizes, memrefs that overlap
+    // gpu: ...                                        one that is large enough to fill a GPU
     // expect: y[:] = x.T                              Python, run on copies of the buffers, with `np` and `fma`
     // tolerance: y=1e-5                               of |expected| + the buffer's RMS, or `unordered`; else exact
     // targets: gfx942 gfx950                          without it, all
@@ -12,7 +13,7 @@ A buffer is `zeros`, `random`, `shuffled`, `below:LIMIT`, `sorted:LIMIT` or `ins
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,7 @@ from rocroller_dialect.checks.evaluator.arrays import Array
 from rocroller_dialect.checks.run.buffers import dtype_of
 from rocroller_dialect.checks.run.launches import counts, pairs
 from rocroller_dialect.core.datatypes import Type
+from rocroller_dialect.core.files import read_text
 from rocroller_dialect.core.targets import TARGETS
 from rocroller_dialect.formats.mlir.from_gpu import GpuToRrexpr
 from rocroller_dialect.graph.lift import kernels, lift_kernel
@@ -53,8 +55,12 @@ class Case:
 
 
 class WholeKernel:
-    def __init__(self, path: Path) -> None:
-        self.path, self.text = path, path.read_text(encoding="utf-8")
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.path, self.text = path, read_text(path) if text is None else text
+
+    @property
+    def index_bits(self) -> int:
+        return 32 if self.lines("index_bitwidth") == ["32"] else 64
 
     def lines(self, key: str) -> list[str]:
         return re.findall(rf"^// {key}: ?(.*)$", self.text, re.MULTILINE)
@@ -67,14 +73,15 @@ class WholeKernel:
     def module(self) -> ModuleOp:
         """As `rrexpr`."""
         module = parse(self.text, str(self.path))
-        GpuToRrexpr(index_bitwidth=32 if self.lines("index_bitwidth") == ["32"] else 64).apply(new_context(), module)
+        if "gpu.func" in self.text:
+            GpuToRrexpr(index_bitwidth=self.index_bits).apply(new_context(), module)
         return module
 
-    def cases(self) -> Iterator[Case]:
+    def cases(self, keys: Sequence[str] = ("launch", "check")) -> Iterator[Case]:
         launch = lift_kernel(next(kernels(self.module))).kernel
         assert launch is not None
         types = {name: argument.type for name, argument in launch.signature.items()}
-        lines = [(key == "launch", line) for key in ("launch", "check") for line in self.lines(key)]
+        lines = [(key != "check", line) for key in keys for line in self.lines(key)]
         for seed, (is_measured, line) in enumerate(lines):
             settings = pairs(line.split())
             case = Case(is_measured, [*counts(settings.pop("workgroups")), 1, 1][:3])
@@ -113,8 +120,9 @@ def _fill(case: Case, settings: Mapping[str, str], types: Mapping[str, Type], rn
         if kind == "inside":
             case.views[name] = Inside(details[0], int(details[1]), shape)
         else:
-            contents = _contents(kind, [*map(int, details)], math.prod(shape), t.inner, rng)
-            case.buffers[name] = contents.astype(dtype_of(t.inner)).reshape(shape)
+            element = t.inner.scalar
+            contents = _contents(kind, [*map(int, details)], math.prod(shape), element, rng)
+            case.buffers[name] = contents.astype(dtype_of(element)).reshape(shape)
     case.scalars = {name: number for name, number in numbers.items() if name in types}
 
 

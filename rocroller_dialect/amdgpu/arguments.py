@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from ..core.errors import Error
 from ..core.targets import Feature, Target
 from ..graph.body import Launch as Launch
+from ..graph.expr import Expr
+from ..graph.infix import infix
+from ..graph.nodes import CommandArg
 from .isa.opcodes import OPCODES, available, dwords
 from .legalize.dead_code import remove_dead_code
 from .machine import (
@@ -35,8 +38,12 @@ def slots_of(launch: Launch) -> list[Slot]:
     """The kernel arguments, once they are laid out."""
     if missing := [name for name in launch.arguments if name not in launch.offsets]:
         raise Error(f"the kernel argument '{missing[0]}' has no offset; run rr-replace-kernel-args", launch.place)
-    types = {name: value.type for name, value in launch.arguments.items()}
-    return [Slot(name, launch.offsets[name], (t.bits + 7) // 8, t.is_pointer) for name, t in types.items()]
+    return [_slot(name, launch.offsets[name], value) for name, value in launch.arguments.items()]
+
+
+def _slot(name: str, offset: int, value: Expr) -> Slot:
+    meaning = "" if isinstance(value, CommandArg) else infix(value)
+    return Slot(name, offset, (value.type.bits + 7) // 8, value.type.is_pointer, meaning)
 
 
 def preload_arguments(kernel: MachineKernel) -> None:

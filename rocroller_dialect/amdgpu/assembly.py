@@ -6,10 +6,10 @@ line, and a name is escaped for the assembler or for YAML.
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..core.errors import Error, Place
+from ..core.errors import Error, Place, shorten
 from ..core.targets import Feature, Target
 from .arguments import FIRST_PRELOADED_SGPR, preload_loads
 from .finish.labels import destination
@@ -24,6 +24,8 @@ _TRIPLE = "amdgcn-amd-amdhsa--"
 _TYPED_IN_YAML = re.compile(
     r"(?i)true|false|yes|no|on|off|y|n|null|\s*[-+]?(|[.\d][-+.\da-fopx]*|inf|infinity|nan(\(\w*\))?)"
 )
+_UNSAFE_IN_METADATA = re.compile(r"[^\w ()\[\]<>+\-*/%&|^~?:=!,.]|(?<=/)[/*]", re.ASCII)
+_LONGEST_COMMENT = 400
 _RESERVED_SGPRS = 6
 """gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
 _FIRST_LOCAL_LABEL = 7000
@@ -36,7 +38,7 @@ class Listing(NamedTuple):
     """The source of the instruction on each line of `text`. Lines count from 1."""
 
 
-def print_module(kernels: Sequence[MachineKernel]) -> Listing:
+def print_module(kernels: Sequence[MachineKernel], source_lines: bool = False) -> Listing:
     """The code object of finished kernels, which are all for one target."""
     target = kernels[0].target
     _check_names(kernels)
@@ -45,7 +47,7 @@ def print_module(kernels: Sequence[MachineKernel]) -> Listing:
     for number, (kernel, count) in enumerate(zip(kernels, counts)):
         if kernel.target is not target:
             raise Error(f"one code object cannot hold kernels for both {target.name} and {kernel.target.name}")
-        lines += _code(kernel, number)
+        lines += _with_source_lines(_code(kernel, number)) if source_lines else _code(kernel, number)
         lines += _descriptor(kernel, count)
     # Instruction prefetch reads past the last kernel.
     padding = (7, 96, 0xBF9F0000) if target.has(Feature.GFX12_ENCODING) else (6, 256, 0xBF800000)
@@ -60,6 +62,16 @@ def print_module(kernels: Sequence[MachineKernel]) -> Listing:
 def print_instructions(kernel: MachineKernel) -> Listing:
     """The bare instructions of a fragment."""
     return _listing(list(_instructions(kernel.instructions, kernel.comments, kernel.target, None)))
+
+
+def _with_source_lines(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Puts a comment wherever the instructions pass from one line of the source to another."""
+    last = None
+    for line in lines:
+        if isinstance(line, tuple) and (place := line[1]) is not None and (place.file, place.line) != last:
+            last = place.file, place.line
+            yield from comment_lines(f"{place.file}:{place.line}  {shorten(place.text.strip(), _LONGEST_COMMENT)}")
+        yield line
 
 
 def _listing(lines: list[_Line]) -> Listing:
@@ -190,6 +202,11 @@ def _yaml_string(text: str) -> str:
     return f'!str "{escaped}"' if looks_typed else f'"{escaped}"'
 
 
+def _yaml_comment(text: str) -> str:
+    """The assembler lexes the metadata before YAML does, so nothing here may open a string or a comment of its own."""
+    return text and "  # " + _UNSAFE_IN_METADATA.sub("_", shorten(text, _LONGEST_COMMENT))
+
+
 def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     target = kernel.target
     fields = {
@@ -210,7 +227,7 @@ def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
     if kernel.slots:
         yield "    .args:"
     for slot in sorted(kernel.slots, key=lambda slot: slot.offset):
-        yield f"      - .name: {_yaml_string(slot.name)}"
+        yield f"      - .name: {_yaml_string(slot.name)}{_yaml_comment(slot.meaning)}"
         yield from (f"        .offset: {slot.offset}", f"        .size: {slot.size}")
         yield f"        .value_kind: {'global_buffer' if slot.is_pointer else 'by_value'}"
         if slot.is_pointer:

@@ -261,6 +261,8 @@ class Slot(NamedTuple):
     offset: int
     size: int
     is_pointer: bool
+    meaning: str = ""
+    """The expression that the host computes for it, unless it is a command argument as it was given."""
 
 
 @dataclass(eq=False)

@@ -14,21 +14,22 @@ def waves_in_workgroup(kernel: MachineKernel) -> int:
     return -(-math.prod(kernel.workgroup_size) // kernel.target.wave_size)
 
 
-def allowed_waves(kernel: MachineKernel, vgprs: int, sgprs: int = 0) -> dict[str, int]:
-    """What each resource would allow by itself. `vgprs` includes the AGPRs."""
+def allowed_workgroups(kernel: MachineKernel, vgprs: int, sgprs: int = 0) -> dict[str, int]:
+    """How many a compute unit would hold, by each resource alone. `vgprs` includes the AGPRs."""
     target, together = kernel.target, waves_in_workgroup(kernel)
-
-    def in_whole_workgroups(waves: int) -> int:
-        return -(-max(waves * SIMDS // together, 1) * together // SIMDS)
-
-    allowed = {"the hardware": target.waves_per_simd, "VGPRs": target.occupancy(vgprs)}
+    waves = {"the hardware": target.waves_per_simd, "VGPRs": target.occupancy(vgprs)}
     if target.has(Feature.GFX9_ENCODING):
-        allowed["SGPRs"] = _SGPR_FILE // _rounded_up(sgprs + _RESERVED_SGPRS, _SGPR_GRANULE)
-    allowed = {resource: in_whole_workgroups(waves) for resource, waves in allowed.items()}
+        waves["SGPRs"] = _SGPR_FILE // _rounded_up(sgprs + _RESERVED_SGPRS, _SGPR_GRANULE)
+    allowed = {resource: max(count * SIMDS // together, 1) for resource, count in waves.items()}
     if kernel.lds_size:
-        workgroups = target.lds_pool // _rounded_up(kernel.lds_size, target.lds_granule)
-        allowed["LDS"] = -(-workgroups * together // SIMDS)
+        allowed["LDS"] = target.lds_pool // _rounded_up(kernel.lds_size, target.lds_granule)
     return allowed
+
+
+def allowed_waves(kernel: MachineKernel, vgprs: int, sgprs: int = 0) -> dict[str, int]:
+    """The same, as the waves of the fullest SIMD."""
+    allowed, together = allowed_workgroups(kernel, vgprs, sgprs), waves_in_workgroup(kernel)
+    return {resource: -(-workgroups * together // SIMDS) for resource, workgroups in allowed.items()}
 
 
 def vgprs_for_free(kernel: MachineKernel, needed: int) -> int:

@@ -178,15 +178,21 @@ def finished_kernels(module: ModuleOp) -> list[MachineKernel]:
     return finished
 
 
-def module_assembly(module: ModuleOp) -> Listing:
+def module_assembly(module: ModuleOp, source_lines: bool = False) -> Listing:
     """The code object of a compiled module."""
-    return print_module(finished_kernels(module))
+    return print_module(finished_kernels(module), source_lines)
 
 
+@dataclass(frozen=True)
 class AssemblyTarget(Target):
-    """A whole code object, as `llvm-mc` assembles it."""
+    """A whole code object, as `llvm-mc` assembles it.
+
+    With `source_lines=true`, comments show the line of the source that each instruction comes from.
+    """
 
     name = "amdgpu-asm"
 
+    source_lines: bool = False
+
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
-        output.write(module_assembly(module).text)
+        output.write(module_assembly(module, self.source_lines).text)

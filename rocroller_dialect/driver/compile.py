@@ -74,16 +74,19 @@ class CompilePass(ModulePass):
             write_instructions(result.code, result.op)
 
 
-def compile(source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False) -> Compiled:
+def compile(
+    source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False, source_lines: bool = False
+) -> Compiled:
     """Compiles every kernel of MLIR text, or of a module, which is left unchanged.
 
     With `hoist=False` each command argument is one kernel argument, and the host computes nothing.
     With `preload=True` the first kernel arguments arrive in SGPRs, on targets that can do that.
+    With `source_lines=True` comments in the assembly show the line that each instruction comes from.
     """
     if not (isinstance(hoist, bool) and isinstance(preload, bool)):
         raise Error(f"hoist and preload must be True or False, not {hoist!r} and {preload!r}")
     results = _compile_kernels(as_module(source), CompilePass(target, hoist, preload))
-    listing = print_module([result.code for result in results])
+    listing = print_module([result.code for result in results], source_lines)
     launches = [result.launch for result in results]
     kept = source if isinstance(source, str) else source.clone()
     return Compiled(listing.text, find_target(target).name, launches, listing.places, kept)

@@ -40,8 +40,9 @@ from ..core.targets import Target, find_target
 from ..graph.body import LARGEST_WORKGROUP, Body, Launch
 from ..graph.expr import Expr, node
 from ..graph.infix import infix
-from ..graph.lift import Lifter, find_function
+from ..graph.lift import Lifter
 from ..graph.nodes import Foreign, InRegister
+from ..ops.lookup import find_function
 from ..ops.parsing import as_module
 from ..ops.places import place_of
 from ..rewrites.data_flow_tag_propagation import without_tags

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from ..core.errors import Place
@@ -58,14 +59,13 @@ class Launch:
         self.arguments[name] = value
         self._names.setdefault(value, name)
 
-    def add_argument(self, value: Expr, base: str) -> Expr:
-        """The `kernel_arg` that holds `value`: the first such, or a new one named `base_k`."""
+    def add_argument(self, value: Expr, base: str, is_numbered: bool = True) -> Expr:
+        """The `kernel_arg` that holds `value`: the first such, or a new one named `base_k`, or if it can be `base`."""
         if self.arguments.get(self._names.get(value, "")) is not value:
-            count = len(self.arguments)
-            while f"{base}_{count}" in self.arguments:
-                count += 1
-            self.arguments[f"{base}_{count}"] = value
-            self._names[value] = f"{base}_{count}"
+            numbered = (f"{base}_{number}" for number in count(len(self.arguments)))
+            name = next(name for name in chain([] if is_numbered else [base], numbered) if name not in self.arguments)
+            self.arguments[name] = value
+            self._names[value] = name
         return self.argument(self._names[value])
 
     def __getstate__(self) -> dict[str, Any]:

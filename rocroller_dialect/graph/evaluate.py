@@ -7,10 +7,15 @@ from ..core.semantics.scalar import compute
 from .expr import INPUTS, Expr, definition, postorder
 
 
-def evaluate(roots: Iterable[Expr], leaf: Callable[[Expr], int | None]) -> dict[Expr, int | None]:
-    """The value of every node under `roots`, with `None` for undefined. `leaf` gives those that are not computed."""
-    values: dict[Expr, int | None] = {}
-    for expr in postorder(roots):
+def evaluate(
+    roots: Iterable[Expr], leaf: Callable[[Expr], int | None], known: dict[Expr, int | None] | None = None
+) -> dict[Expr, int | None]:
+    """The value of every node under `roots`, with `None` for undefined. `leaf` gives those that are not computed.
+
+    The values are added to those that are `known` already.
+    """
+    values = {} if known is None else known
+    for expr in postorder(roots, values):
         if expr.op in FOLDABLE:
             operands, types = [values[arg] for arg in expr.args], [arg.type for arg in expr.args]
             values[expr] = compute(expr.op, expr.type, operands, types, expr.attrs)

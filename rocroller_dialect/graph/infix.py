@@ -61,6 +61,8 @@ def _form(expr: Expr) -> tuple[int, list[_Piece]]:
         return _PREFIX if text.startswith("-") else _ATOM, [text]
     if op == "lshr" and not expr.type.scalar.is_signed:
         op = "ashr"
+    if op == "add" and expr.type.is_integer and (addend := expr.type.signed.wrap(args[1].value or 0)) < 0:
+        return _SUM, [(args[0], _SUM), f" - {-addend}"]
     if op in _INFIX:
         symbol, binding = _INFIX[op]
         if binding == _LOOSE:

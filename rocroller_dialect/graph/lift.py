@@ -8,7 +8,6 @@ from xdsl import ir
 from xdsl.ir import Block, Operation, SSAValue
 
 from ..core.datatypes import VOID, Type
-from ..core.errors import Error, suggest
 from ..core.operators import Effect, Operator
 from ..ops import ExpressionOp, KernelOp
 from ..ops.attributes import text_of
@@ -231,13 +230,3 @@ def kernels(module: Operation) -> Iterator[KernelOp]:
                     yield op
                 elif op.regions:
                     yield from kernels(op)
-
-
-def find_function(module: Operation, name: str) -> Block:
-    """The body of `func.func @name`. Lifted, its last root is the `func.return`."""
-    functions = {getattr(op.properties["sym_name"], "data", ""): op for op in module.walk() if op.name == "func.func"}
-    if name not in functions:
-        raise Error(f"there is no func.func @{name}{suggest(str(name), functions)}")
-    if len(functions[name].regions[0].blocks) != 1:
-        raise Error(f"@{name} must have a body of one block", place_of(functions[name]))
-    return functions[name].regions[0].block

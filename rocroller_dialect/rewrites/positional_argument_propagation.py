@@ -14,8 +14,8 @@ from xdsl.pattern_rewriter import PatternRewriter
 
 from ..core.errors import Error
 from ..core.operators import Effect
-from ..graph.lift import find_function
 from ..ops import CommandArgOp, ExpressionOp, PositionalArgOp
+from ..ops.lookup import find_function
 from ..ops.places import place_of
 from .engine.editing import replace
 from .engine.view import kernel_around

@@ -6,8 +6,8 @@ import pytest
 from support.expressions import assert_refines
 from support.passes import results, run_passes
 
-from rocroller_dialect.graph.lift import find_function
 from rocroller_dialect.ops import ExpressionOp
+from rocroller_dialect.ops.lookup import find_function
 from rocroller_dialect.ops.parsing import parse
 
 CASES = {

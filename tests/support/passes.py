@@ -10,10 +10,11 @@ from rocroller_dialect.cli.specs import build_passes
 from rocroller_dialect.core.datatypes import VOID
 from rocroller_dialect.graph.body import Body
 from rocroller_dialect.graph.expr import node
-from rocroller_dialect.graph.lift import Lifter, find_function
+from rocroller_dialect.graph.lift import Lifter
 from rocroller_dialect.graph.scopes import TOP, Anchor
 from rocroller_dialect.graph.write import operations
 from rocroller_dialect.ops import DefineTagOp, ExpressionOp, KernelOp
+from rocroller_dialect.ops.lookup import find_function
 from rocroller_dialect.ops.parsing import new_context, parse, verify
 from rocroller_dialect.rewrites.engine.view import View
 from rocroller_dialect.rewrites.fast_arithmetic import apply_transforms

@@ -15,9 +15,9 @@ from collections import Counter
 from enum import IntEnum
 from itertools import accumulate
 
-from ...core.costs import CACHE_LINE, SIMDS
+from ...core.costs import SIMDS
 from ...core.targets import Target
-from ..isa.opcodes import Opcode, Trait, Unit
+from ..isa.opcodes import Trait, Unit
 from ..machine import Instruction
 from .graph import Node, comes_first, comes_last
 
@@ -85,17 +85,10 @@ class _Clock:
         if opcode.has(Trait.MATRIX):
             self._free[Trait.MATRIX] = self.now + opcode.busy_clocks(target) * -(-self._waves // SIMDS)
         elif opcode.unit in (Unit.LDS, Unit.VMEM):
-            done = max(self._pipe_free[opcode.unit], self.now) + self._pipe_clocks(opcode)
+            done = max(self._pipe_free[opcode.unit], self.now) + self._waves * opcode.pipe_clocks(target)
             self._free[opcode.unit], self._pipe_free[opcode.unit] = self._pipe_free[opcode.unit], done
             return done + latency * (_LDS_MARGIN if opcode.unit is Unit.LDS else 1)
         return self.now + latency
-
-    def _pipe_clocks(self, access: Opcode) -> int:
-        """With no conflict, and with every wave making the same access."""
-        data = access.results or access.operands[1:2]
-        size = sum(kind.bits for kind in data) // 8 * self._target.wave_size
-        rate = 4 * self._target.lds_banks if access.unit is Unit.LDS else CACHE_LINE
-        return self._waves * size // rate
 
 
 def _awaited(node: Node) -> list[Node]:

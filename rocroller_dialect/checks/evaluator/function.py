@@ -12,9 +12,9 @@ from ...core.errors import Error
 from ...core.semantics import floats
 from ...core.targets import Target, find_target
 from ...driver.host.signature import Argument
-from ...graph.lift import find_function
 from ...ops import ExpressionOp
 from ...ops.dependencies import dependencies
+from ...ops.lookup import find_function
 from ...ops.parsing import as_module
 from ...ops.places import place_of
 from .arrays import to_integers

@@ -45,15 +45,16 @@ class GpuRunner(Runner):
 
     def run(self, launch: Invocation) -> Run:
         kernarg = self.compiled.kernels[self.kernel.name].pack(launch.numbers)
-        return self.run_code(self.compiled.code_object(), kernarg, launch, self.expected(launch))
+        name, size = self.kernel.name, self.kernel.workgroup_size
+        dispatch = Dispatch(self.compiled.code_object(), name, launch.workgroups, size, kernarg)
+        return self.run_code(dispatch, launch, self.expected(launch))
 
-    def run_code(self, code_object: bytes, kernarg: bytes, launch: Invocation, expected: Mapping[str, Buffer]) -> Run:
+    def run_code(self, dispatch: Dispatch, launch: Invocation, expected: Mapping[str, Buffer]) -> Run:
         """Runs any compiler's code for the kernel, compares the buffers with `expected`, and then times it."""
         if any(launch.origin):
             raise Error("a GPU starts its workgroups at 0, so a launch on it can have no first-workgroup")
         memory = launch.memory
         assert isinstance(memory, DeviceMemory)
-        dispatch = Dispatch(code_object, self.kernel.name, launch.workgroups, self.kernel.workgroup_size, kernarg)
         memory.run(dispatch)
         sources = "on the GPU", "in the evaluator"
         buffers = dict.fromkeys(expected.values())

@@ -27,6 +27,7 @@ from ..evaluator.kernel import Job, KernelFault, Watcher, evaluate_kernel
 from ..evaluator.survey import accessed_types
 from ..evaluator.walker import MOST_TRIPS, checked_trips
 from ..simulator import Fault, Memory, Program, read_assembly, simulate
+from ..simulator.launch import MOST_REPEATED_STEPS, MOST_STEPS
 from .buffers import as_array, as_bytes, check_size
 from .compare import compare
 from .device_memory import DeviceMemory
@@ -179,21 +180,28 @@ class Runner:
         kernarg, expected = self.compiled.kernels[name].pack(launch.numbers), self.expected(launch)
         assert isinstance(launch.memory, Memory)
         try:
-            done = simulate(
-                self.program,
-                name,
-                launch.workgroups,
-                kernarg,
-                launch.memory,
-                self.kernel.workgroup_size,
-                origin=launch.origin,
-            )
+            with showing_progress("simulating", launch.workgroups, self._shows_progress) as progress:
+                done = simulate(
+                    self.program,
+                    name,
+                    launch.workgroups,
+                    kernarg,
+                    launch.memory,
+                    self.kernel.workgroup_size,
+                    origin=launch.origin,
+                    most_repeated_steps=self._most_repeated_steps(),
+                    progress=progress,
+                )
         except Fault as fault:
             raise self._explain(fault, launch) from None
         unchecked = sum(
             compare(buffer, launch.buffers[buffer.name].data) for buffer in dict.fromkeys(expected.values())
         )
         return Run(self.arrays(launch, launch.buffers), launch.workgroups, done.instructions, unchecked)
+
+    def _most_repeated_steps(self) -> int:
+        """The evaluator has passed the loops already, so this need only stop code that is wrong."""
+        return min(max(MOST_REPEATED_STEPS, self.max_trips * len(self.program.code)), MOST_STEPS)
 
     def arrays(self, launch: Invocation, buffers: Mapping[str, Buffer]) -> dict[str, Array]:
         """The buffers as the caller sees them."""

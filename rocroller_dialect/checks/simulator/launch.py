@@ -17,7 +17,7 @@ from .instructions import decode
 from .memory import Memory
 from .program import Program
 from .registers import lowest_name
-from .wave import Wave
+from .wave import Touch, Wave
 from .workgroup import Workgroup
 
 MOST_REPEATED_STEPS = 200_000
@@ -36,6 +36,13 @@ class Step(NamedTuple):
     awaits: dict[str, int]
 
 
+class Trace(NamedTuple):
+    """What one wave did: the index in the code of each instruction, and the memory touched at each position."""
+
+    path: list[int]
+    touches: dict[int, list[Touch]]
+
+
 @dataclass
 class Statistics:
     """What a launch executed. `paths` has each different sequence of instructions that a wave ran."""
@@ -43,6 +50,8 @@ class Statistics:
     waves: int = 0
     instructions: int = 0
     paths: list[list[Step]] = field(default_factory=list)
+    traces: list[list[Trace]] = field(default_factory=list)
+    """For each workgroup and wave, if they were asked for."""
 
 
 def simulate(
@@ -58,6 +67,7 @@ def simulate(
     origin: Triple = (0, 0, 0),
     most_repeated_steps: int = MOST_REPEATED_STEPS,
     progress: Callable[[int], None] | None = None,
+    keep_traces: bool = False,
 ) -> Statistics:
     """Runs a kernel on `memory`, or raises a `Fault`.
 
@@ -70,7 +80,7 @@ def simulate(
     if not 1 <= math.prod(size) <= _MOST_WORKITEMS:
         raise Error(f"a workgroup holds 1 to {_MOST_WORKITEMS} work-items, not {math.prod(size)}")
     launch = _Launch(program, kernel_name, bytes(kernarg), memory, check_hazards, preload)
-    launch.most_repeated_steps, launch.progress = most_repeated_steps, progress
+    launch.most_repeated_steps, launch.progress, launch.keeps_traces = most_repeated_steps, progress, keep_traces
     with np.errstate(all="ignore"):
         return launch.run(grid, size, origin)
 
@@ -85,6 +95,7 @@ def _triple(name: str, counts: Sequence[int]) -> Triple:
 class _Launch:
     most_repeated_steps: int
     progress: Callable[[int], None] | None
+    keeps_traces: bool
 
     def __init__(
         self, program: Program, name: str, kernarg: bytes, memory: Memory, check_hazards: bool, preload: bool
@@ -123,7 +134,10 @@ class _Launch:
         self.descriptor.check_fit(len(waves))
         ids = [range(first, first + count) for first, count in zip(origin, grid)]
         for done, (z, y, x) in enumerate(itertools.product(*reversed(ids)) if wave_count else ()):
-            for path in self._run_workgroup((x, y, z), waves, size, done):
+            ended = self._run_workgroup((x, y, z), waves, size, done)
+            if self.keeps_traces:
+                statistics.traces.append([Trace(wave.path, wave.touches or {}) for wave in ended])
+            for path in (tuple(wave.path) for wave in ended):
                 statistics.instructions += len(path)
                 # Hazards depend on nothing but the path, which most waves share.
                 if path not in checked:
@@ -137,8 +151,7 @@ class _Launch:
         if wave_count * (steps + _STEPS_TO_START_A_WAVE) > MOST_STEPS:
             raise Fault(f"{wave_count} waves would pass the simulator's limit of {MOST_STEPS} steps a launch")
 
-    def _run_workgroup(self, ids: Triple, members: list[range], size: Triple, done: int) -> list[tuple[int, ...]]:
-        """Gives the path of each wave."""
+    def _run_workgroup(self, ids: Triple, members: list[range], size: Triple, done: int) -> list[Wave]:
         descriptor = self.descriptor
         group = Workgroup(self.memory, descriptor.lds_size, descriptor.spans_two_caches, self.check_hazards)
         waves = running = [Wave(self.program.target.lanes, workitems, group, self.entry) for workitems in members]
@@ -148,6 +161,7 @@ class _Launch:
                     self.progress(done)
                 try:
                     if not wave.path:
+                        wave.touches = {} if self.keeps_traces else None
                         descriptor.set_arguments(wave, self.kernarg_address, self.preload)
                         descriptor.set_ids(wave, ids, size)
                     self._execute(wave)
@@ -155,7 +169,7 @@ class _Launch:
                     raise self._explain(error, wave, ids, size) from None
             group.pass_barrier()
             running = [wave for wave in running if not wave.has_ended]
-        return [tuple(wave.path) for wave in waves]
+        return waves
 
     def _explain(self, error: Error, wave: Wave, workgroup: Triple, size: Triple) -> Fault:
         fault, code = error if isinstance(error, Fault) else Fault(error.message), self.program.code

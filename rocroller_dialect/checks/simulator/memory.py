@@ -63,6 +63,9 @@ class Memory:
         self._buffers[_KERNARG_SLOT] = _Buffer("kernarg", start, data)
         return start
 
+    def is_kernarg(self, address: int) -> bool:
+        return address >> _SPACING == _KERNARG_SLOT
+
     def load_scalar(self, address: int, size: int) -> bytes:
         """The bytes that the scalar unit reads."""
         buffer = self._check(address, size, "scalar load", None)

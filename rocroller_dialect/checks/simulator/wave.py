@@ -1,7 +1,7 @@
 """The state of one wave."""
 
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,14 @@ JUNK_HALF = 0xA5C3
 """What stands in a half of a register that the hardware leaves undefined."""
 
 
+class Touch(NamedTuple):
+    """The memory that one instruction reached: `size` bytes from an address in each of these lanes."""
+
+    lanes: Array
+    addresses: Array
+    size: int
+
+
 class Wave:
     """Registers start as junk. `vectors` has a row for each VGPR and AGPR, and a column for each lane."""
 
@@ -28,6 +36,8 @@ class Wave:
         """The index of the instruction after the one that is running."""
         self.path: list[int] = []
         """The index of each instruction that it has begun."""
+        self.touches: dict[int, list[Touch]] | None = None
+        """By position in the path, if they are wanted. Loads of kernel arguments are left out."""
         self.counters = Counters(is_gfx12=lanes == 32)
         self.signals = 0
         """How many barriers it has arrived at."""
@@ -44,6 +54,10 @@ class Wave:
     def exec(self) -> int:
         """The mask of the active lanes."""
         return self.read_scalar(EXEC, self.lanes // 32)
+
+    def touch(self, addresses: Array, active: Array, size: int) -> None:
+        if self.touches is not None:
+            self.touches.setdefault(len(self.path) - 1, []).append(Touch(active.nonzero()[0], addresses[active], size))
 
     def read_scalar(self, first: int, count: int) -> int:
         """One scalar register or a pair, as an unsigned number."""

@@ -11,9 +11,10 @@ from xdsl.dialects.builtin import ModuleOp
 from ...core.errors import Error
 from ...graph.body import Body
 from ...graph.expr import Expr, node
-from ...graph.lift import Lifter, find_function, kernels, lift_kernel, lift_launch
+from ...graph.lift import Lifter, kernels, lift_kernel, lift_launch
 from ...graph.nodes import Foreign
 from ...ops import ExpressionOp, KernelOp
+from ...ops.lookup import find_function
 from ...ops.types import from_xdsl
 from .document import DEEPEST_NESTING
 from .importer import GRID_NAMES

@@ -14,6 +14,7 @@ from ...graph.body import Body
 from ...graph.control import If
 from ...graph.expr import Expr, bare, constant, is_copy, postorder, select
 from ...graph.nodes import Access, CommandArg
+from .argument_names import descriptive_name
 
 WORD_BUDGET = 64
 """Beyond this many words of arguments, SGPRs run short, so only the costliest expressions are hoisted."""
@@ -152,11 +153,14 @@ def _unpacked(argument: Expr, t: Type) -> Expr:
     return argument.convert(t) if t.is_integer and argument.type.is_integer else argument.reinterpret(t)
 
 
-def _base_name(expr: Expr, body: Body) -> str:
-    if isinstance(expr, CommandArg):
-        return expr.name
-    note = body.notes.get(expr)
-    return (note and note.name) or bare(expr).op
+def _add_argument(value: Expr, expr: Expr, body: Body) -> Expr:
+    """The kernel argument that holds `value`, which the host packs for `expr`."""
+    assert body.kernel is not None
+    if isinstance(value, CommandArg):
+        return body.kernel.add_argument(value, value.name)
+    if (note := body.notes.get(expr)) and note.name:
+        return body.kernel.add_argument(value, note.name)
+    return body.kernel.add_argument(value, descriptive_name(expr), is_numbered=False)
 
 
 def _replace(body: Body, packed: dict[Expr, Expr]) -> None:
@@ -165,8 +169,7 @@ def _replace(body: Body, packed: dict[Expr, Expr]) -> None:
     assert kernel is not None
     arguments = {}
     for expr, value in packed.items():
-        base = _base_name(value if value.op == "command_arg" else expr, body)
-        argument = value if value.op == "kernel_arg" else kernel.add_argument(value, base)
+        argument = value if value.op == "kernel_arg" else _add_argument(value, expr, body)
         arguments[expr] = _unpacked(argument, expr.type)
     kernel.notes |= {expr: body.notes[expr] for expr in body.declared if expr in body.notes}
     body.map_from(lambda old, _: arguments.get(old))

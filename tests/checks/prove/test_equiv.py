@@ -163,6 +163,13 @@ def test_noalias_pointers_never_meet():
     )
 
 
+def test_a_new_assume_noalias_is_never_proved_harmless():
+    plain, assuming = (
+        kernel(f"%r = {op}; store %i, %r[%i] : P, ui32") for op in ("reinterpret %p : P to P", "assume_noalias %p : P")
+    )
+    assert [verdict(*pair).verdict for pair in ((plain, assuming), (assuming, plain))] == ["unknown", "equal"]
+
+
 STORE_ID = "store %i, %p[%i] : P, ui32"
 
 

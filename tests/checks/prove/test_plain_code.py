@@ -4,8 +4,9 @@ import pytest
 
 import rocroller_dialect as rr
 from rocroller_dialect.amdgpu.lower import float_functions
-from rocroller_dialect.graph.lift import Lifter, find_function
+from rocroller_dialect.graph.lift import Lifter
 from rocroller_dialect.graph.write import write_block
+from rocroller_dialect.ops.lookup import find_function
 from rocroller_dialect.rewrites.engine.driver import RuleSet
 from rocroller_dialect.rewrites.engine.rule import Rewrite
 from rocroller_dialect.rewrites.optimize import canonical, ranges

@@ -19,7 +19,7 @@ from enum import Flag, StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from ....core.costs import Rate
+from ....core.costs import CACHE_LINE, Rate
 from ....core.targets import Feature, Target
 
 
@@ -177,6 +177,12 @@ class Opcode:
         if self.needs is Feature.WMMA:
             return costs.wmma_cycles if self.operands[0].bits == 128 else costs.wmma_cycles // 2
         return costs.clocks_per_cycle * (self.passes(target) if self.mfma else costs.cycles(self.rate))
+
+    def pipe_clocks(self, target: Target) -> int:
+        """For how long a wave's access holds the pipe to LDS or to memory, if its lanes touch neighbouring places."""
+        data = self.results or self.operands[1:2]
+        size = sum(kind.bits for kind in data) // 8 * target.wave_size
+        return size // (4 * target.lds_banks if self.unit is Unit.LDS else CACHE_LINE)
 
     def latency(self, target: Target) -> int:
         """The clocks from its issue until its result is there."""

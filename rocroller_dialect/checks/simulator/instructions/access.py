@@ -39,6 +39,8 @@ def _scalar_load(size: int, is_signed: bool, decoder: Decoder) -> Execute:
         parts = (read_base(wave), read_extra(wave), offset)
         address = sum(parts) % 2**64
         data = wave.memory.load_scalar(address, size)
+        if wave.touches is not None and not wave.memory.is_kernarg(address):
+            wave.touch(np.array([address], np.uint64), np.array([True]), size)
         if any(part % min(size, 4) for part in parts):
             raise Fault("a part of a scalar load's address is misaligned: the hardware drops the low bits of each")
         if is_replayed_in_part and address % size and wave.group.checks_hazards:

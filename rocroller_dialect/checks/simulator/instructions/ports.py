@@ -93,6 +93,7 @@ class _VectorMemoryPort(Port):
                 wave.group.check_fences(wave, addresses, active, columns.stop - columns.start, is_cached)
             elif self.is_gfx12 and self.scope < _SCOPES.index("SCOPE_DEV"):
                 wave.group.check_unshared(addresses, active, size)
+            wave.touch(addresses, active, columns.stop - columns.start)
             yield addresses, active, columns
 
     def load(self, wave: Wave, size: int) -> Array:
@@ -176,8 +177,9 @@ class LdsPort(Port):
         self.shift = immediate_offset(decoder, range(2**16)) if has_offset else 0
 
     def _locate(self, wave: Wave, size: int, alignment: int = 1) -> tuple[Array, Array]:
-        lanes = wave.active.nonzero()[0]
-        return lanes, wave.group.lds.locate(self._read(wave) + np.uint32(self.shift), lanes, size, alignment)
+        lanes, addresses = wave.active.nonzero()[0], self._read(wave) + np.uint32(self.shift)
+        wave.touch(addresses, wave.active, size)
+        return lanes, wave.group.lds.locate(addresses, lanes, size, alignment)
 
     def load(self, wave: Wave, size: int) -> Array:
         (lanes, indices), lds = self._locate(wave, size), wave.group.lds
