@@ -17,6 +17,10 @@ _STAGES = "tests/amdgpu/test_stages.py"
 _PROGRAMS = "tests/amdgpu/test_random_programs.py"
 _FORMS = "tests/test_filecheck.py -k"
 _PROOFS = "tests/checks/prove/test_rules.py -k"
+_FRAGMENTS = "tests/driver/test_fragments.py"
+_CONTROL = "tests/regressions/test_loops.py"
+_EDGE = "reach(following[number], tracker.facts())"
+_ONLY_FORWARD = f"(following[number] > index or type(tracker).__name__ != '{{}}') and {_EDGE}"
 
 # fmt: off
 FAULTS = {
@@ -34,15 +38,15 @@ FAULTS = {
     "optimiser/guard-holds-on-the-other-side": Fault(
         "rewrites/optimize/conditions.py", "user.condition, holds=False)]", "user.condition)]", _CASES),
     "optimiser/guard-off-by-one": Fault(
-        "rewrites/optimize/guards.py", '"le": other.high,', '"le": other.high - 1,', _CASES),
+        "rewrites/optimize/conditions.py", '"le": other.high,', '"le": other.high - 1,', _CASES),
     "optimiser/guard-of-one-user-only": Fault(
         "rewrites/optimize/conditions.py", "= known & context", "= known | context", _CASES),
-    "optimiser/guarded-sum-filed-under-what-it-builds": Fault(
+    "guards/guarded-sum-filed-under-what-it-builds": Fault(
         "rewrites/optimize/sums/expansion.py", "self._expansions[expr] = _Expansion",
         "self._expansions[build(forms[-1], expr.type)] = self._expansions[expr] = _Expansion", _CASES),
-    "optimiser/guarded-sum-lent-to-any": Fault(
+    "guards/guarded-sum-lent-to-any": Fault(
         "rewrites/optimize/sums/regroup.py", "given=[] if form == best.form else [old]", "given=[]", _CASES),
-    "optimiser/undefined-guard-bounds": Fault(
+    "guards/undefined-guard-bounds": Fault(
         "rewrites/optimize/conditions.py", " if first.is_total else context", "", _CASES),
     "optimiser/widened-sum-may-wrap": Fault(
         "rewrites/optimize/sums/expansion.py", " and integers[1] < values[0] + 2**32", "", _CASES),
@@ -62,40 +66,63 @@ FAULTS = {
     "selection/median-of-crossed-bounds": Fault(
         "amdgpu/select/fusions.py", "if floor.high <= ceiling.low:", "if floor.low <= ceiling.high:", _CASES),
     "selection/signed-offset-as-unsigned": Fault(
-        "amdgpu/select/memory.py", "lane.facts.umax < 2**32", "lane.facts.smax < 2**32", _CASES),
+        "amdgpu/select/addresses.py", "lane.facts.umax < 2**32", "lane.facts.smax < 2**32", _CASES),
     "selection/stores-merge-across-a-load": Fault(
-        "amdgpu/lower/merge.py", " or effect.anchor in after_loads", "", _CASES),
+        "amdgpu/lower/merge.py", "not (is_load and of_loads)", "not (is_load or of_loads)", _CASES),
     "selection/every-pointer-noalias": Fault(
-        "amdgpu/lower/aliases.py", "index + 1 if arg.attrs[3] else 0", "index + 1", _CASES),
+        "graph/aliases.py", " and arg.noalias]", " and arg.type.is_pointer]", _CASES),
     "schedule/store-passes-a-load": Fault(
         "amdgpu/schedule/graph.py", "earlier += self.loads.pop(alias, [])", "self.loads.pop(alias, [])", _CASES),
     "allocation/life-ends-early": Fault(
-        "amdgpu/allocate/lifetimes.py", "self.keep(operand, 2 * index)", "self.keep(operand, 2 * index - 2)", _STAGES),
+        "amdgpu/allocate/lifetimes.py", "self._keep(register, 2 * position)", "self._keep(register, 2 * position - 2)",
+        _STAGES),
     "allocation/early-write-overlaps": Fault(
-        "amdgpu/allocate/lifetimes.py", "if instruction.opcode.has(Trait.EARLY_WRITE):", "if False:",
+        "amdgpu/allocate/lifetimes.py", "instruction.opcode.has(Trait.EARLY_WRITE) or ", "",
         f"{_STAGES} {_PROGRAMS}"),
     "allocation/tuple-misaligned": Fault(
         "amdgpu/allocate/placement.py", "if base % group.alignment == group.remainder:", "if base >= 0:", _PROGRAMS),
     "allocation/argument-reloaded-from-the-wrong-word": Fault(
-        "amdgpu/allocate/spill.py", " + 4 * register.start}", "}", "tests/limits/test_large_inputs.py -k sgprs"),
-    "allocation/vcc-shared": Fault("amdgpu/allocate/vcc.py", "if vcc.admits(life):", "if life:", _CASES),
+        "amdgpu/allocate/spill.py", " + 4 * register.start,", ",", "tests/limits/test_large_inputs.py -k sgprs"),
+    "allocation/vcc-shared": Fault(
+        "amdgpu/allocate/vcc.py", "if self._timeline.admits(life):", "if life:", _CASES),
     "waits/one-too-few": Fault(
-        "amdgpu/finish/waits.py", "min(self.issued - last, _LARGEST_COUNT)",
-        "min(self.issued - last + 1, _LARGEST_COUNT)",
-        _KNOWN),
-    "waits/counter-overflows": Fault("amdgpu/finish/waits.py", "_LARGEST_COUNT = 62", "_LARGEST_COUNT = 127", _STAGES),
+        "amdgpu/finish/waits.py", "min(self.issued[counter] - access.number,",
+        "min(self.issued[counter] - access.number + 1,", _KNOWN),
+    "waits/counter-overflows": Fault("amdgpu/finish/wait_syntax.py", "else 62", "else 127", _STAGES),
     "waits/pending-result-overwritten": Fault(
         "amdgpu/finish/waits.py", "(read if lands_in_order else read + written)", "read", f"{_FORMS} insert_waits"),
     "waits/gfx12-counts-stores": Fault(
-        "amdgpu/finish/waits.py", " and (instruction.results or not self.is_split)", "", f"{_KNOWN} {_PROGRAMS}"),
+        "amdgpu/finish/waits.py", "Counter.STORE and not self.is_split:", "Counter.STORE:", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/nop-too-short": Fault(
-        "amdgpu/finish/hazards.py", "needed = max(needed, self._ready_at(instruction) - self.now)",
-        "needed = max(needed, self._ready_at(instruction) - self.now - 1)", _CASES),
+        "amdgpu/finish/padding.py", "max(ready, self._after_writes(instruction),",
+        "max(ready, self._after_writes(instruction) - 1,", _CASES),
     "hazards/wide-store-data-overwritten": Fault(
         "amdgpu/finish/hazards.py", "data.width > 2", "data.width > 4", f"{_KNOWN} {_PROGRAMS}"),
     "hazards/replayed-run-not-broken": Fault(
-        "amdgpu/finish/hazards.py", "return not writes or not (writes", "return not (writes", f"{_FORMS} pad_hazards"),
+        "amdgpu/finish/padding.py", "return overwrites or access", "return access", f"{_FORMS} pad_hazards"),
     "hazards/gfx12-misses-a-vector-write": Fault(
         "amdgpu/finish/alu_waits.py", "unsettled.values() if unit is Unit.VALU else ", "", f"{_FORMS} pad_hazards"),
+    "loops/wait-missed-on-a-back-edge": Fault(
+        "amdgpu/finish/flow.py", _EDGE, _ONLY_FORWARD.format("_Counters"), _CONTROL),
+    "loops/hazard-missed-on-a-back-edge": Fault(
+        "amdgpu/finish/flow.py", _EDGE, _ONLY_FORWARD.format("_Padder"), _CONTROL),
+    "loops/exec-not-restored": Fault(
+        "amdgpu/finish/linearize.py", 'after.append(self._write_exec(tail, "s_mov", self.saved_exec[head]))', "pass",
+        _CONTROL),
+    "loops/barrier-dropped-round-a-loop": Fault("amdgpu/lower/barriers.py", "point.leads_to(head)", "pass", _CONTROL),
+    "loops/uniform-value-leaves-a-divergent-loop": Fault(
+        "graph/control.py", "if self.control.is_divergent:",
+        "if isinstance(self.control, If) and self.control.is_divergent:", _CONTROL),
+    "loops/load-hoisted-over-a-store": Fault(
+        "rewrites/optimize/loops/batches.py", "if is_free and all(", "if all(", _CONTROL),
+    "loops/place-kept-though-another-writes-it": Fault(
+        "rewrites/optimize/loops/promote.py", "(is_written or other.has(Effect.WRITES))", "is_written", _CONTROL),
+    "fragments/lane-id-read-from-v0": Fault(
+        "amdgpu/select/waves.py", "s.kernel.surroundings is None and (x", "(x", _FRAGMENTS),
+    "fragments/mask-taken-for-uniform": Fault("graph/nodes.py", " or self.type.bits == 1", "", _FRAGMENTS),
+    "fragments/vcc-overwritten": Fault(
+        "amdgpu/allocate/vcc.py", "is not None and kernel.surroundings.keeps_vcc", "is not None and False", _FRAGMENTS),
+    "fragments/exec-read-after-it-narrows": Fault("amdgpu/stages.py", "accesses, copy_exec,", "accesses,", _FRAGMENTS),
+    "fragments/stale-scalar-load": Fault("amdgpu/select/selector.py", "set() if is_fragment else ", "", _FRAGMENTS),
 }
 # fmt: on

@@ -16,14 +16,12 @@ from ..amdgpu.isa.opcodes import Trait, Unit
 from ..amdgpu.isa.syntax import register_name
 from ..amdgpu.legalize.operands import alignment
 from ..amdgpu.machine import (
-    AGPR,
     KERNARG,
     LIVE_IN,
     LIVE_OUT,
     SGPR,
     TUPLE,
     VCC,
-    VGPR,
     File,
     Instruction,
     Operand,
@@ -248,8 +246,7 @@ def _return(selector: Selector, root: Expr) -> None:
 def _deliver(selector: Selector, outputs: list[Register]) -> None:
     kernel = selector.kernel
     for value, register in zip(_return_of(selector.body).args, outputs):
-        words = selector.words(value)
-        parts: list[Operand] = [kernel.copy(VGPR, word) if register.file is AGPR else word for word in words]
+        parts: list[Operand] = list(selector.words(value))
         kernel.instructions.append(Instruction(TUPLE, [register], parts, place=kernel.place))
     kernel.instructions.append(Instruction(LIVE_OUT, [], list(outputs), place=kernel.place))
 

@@ -3,10 +3,11 @@
 import pickle
 import re
 import struct
+import subprocess
 
 import numpy as np
 import pytest
-from support.tools import assemble
+from support.tools import assemble, require
 from support.waves import code_object, lanes_of
 
 import rocroller_dialect as rr
@@ -34,7 +35,7 @@ VGPRS, SGPRS = 16, range(2, 40)
 LIVE_LANES = 0x0FFFFFF7
 
 
-def surround(target, fragment, args, inputs, *, copies=2, before="", after="", live=LIVE_LANES):
+def surround(target, fragment, args, inputs, *, copies=2, before="", after="", live=LIVE_LANES, agprs=0):
     """Runs the fragment on some lanes. Gives the registers that it changed, each with its value in every lane."""
     lanes, bits = lanes_of(target), f"b{lanes_of(target)}"
     exec_, saved = ("exec", "s[50:51]") if lanes == 64 else ("exec_lo", "s50")
@@ -59,7 +60,7 @@ def surround(target, fragment, args, inputs, *, copies=2, before="", after="", l
     code += [f"s_mov_b32 s52, exec_lo / {settle} / s_mov_{bits} {exec_}, {saved} / v_mov_b32 v127, v126"]
     for name in [*names, "s52"]:
         code += [f"v_mov_b32 v125, {name} / global_store_dword v127, v125, s[62:63] / {step}"]
-    assembly = code_object(target, "\n".join(code), kernarg_size=64 + len(packed))
+    assembly = code_object(target, "\n".join(code), kernarg_size=64 + len(packed), next_free_vgpr=128 + agprs)
 
     memory, end = Memory(), np.vstack([start, start[:1]])
     kernarg = struct.pack("<Q56x", memory.add("registers", end.reshape(-1).view(np.uint8))) + packed
@@ -262,3 +263,84 @@ def test_a_fragment_pickles():
 def test_mistakes_are_explained(change, message):
     with pytest.raises(rr.Error, match=message):
         rr.compile_fragment(**{"source": TILE, "function": "tile", "target": "gfx942"} | OPTIONS | change)
+
+
+@each_target
+def test_with_no_hoisting_the_arguments_are_the_callers_own(target):
+    fragment = rr.compile_fragment(TILE, "tile", target, **OPTIONS, hoist=False)
+    assert (list(fragment.definitions.values()), fragment.pack({"cols": 33})[:4]) == (["cols"], struct.pack("<I", 33))
+    changed, _ = surround(target, fragment, {"cols": 33}, {"s4": 1000, "v1": 0})
+    assert (set(changed["s20"]), set(changed["v8"])) == ({30}, {10 * 33})
+
+
+@each_target
+def test_symbols_stand_for_registers(target):
+    symbols = {"sgprGroup": 4, "vgprSerial": 1, "vgprTmp": 10, "sgprTmp": 24}
+    source = TILE.replace('"s4"', '"s[sgprGroup]"').replace('"v1"', '"v[vgprSerial]"')
+    options = {"results": ["s20", "v[vgprTmp+5]"], "free": ["s[sgprTmp:sgprTmp+7]", "v[vgprTmp:vgprTmp+4]"]}
+    fragment = rr.compile_fragment(source, "tile", target, **OPTIONS | options, symbols=symbols)
+    assert "v[vgprTmp+5]" in fragment.assembly and not re.search(r"\b(v1[0-5]?|s4|s2[4-9])\b", fragment.assembly)
+    definitions = "".join(f".set {name}, {number}\n" for name, number in symbols.items())
+    changed, _ = surround(target, fragment, {"cols": 33}, {"s4": 1000, "v1": 7}, before=definitions)
+    assert set(changed["v15"]) == {10 * 33 + 7}
+    assert assemble(definitions + fragment.assembly, target)
+
+
+def test_a_symbol_needs_its_number():
+    with pytest.raises(rr.Error, match="give the number that 'vgprTmp' stands for"):
+        rr.compile_fragment(TILE, "tile", "gfx942", **OPTIONS | {"results": ["s20", "v[vgprTmp]"]})
+
+
+ACCUMULATORS = """
+func.func @scale() -> (vector<2xf32>, f32) {
+  %sums = rrexpr.register "a[2:3]" : vector<2xf32>
+  %factor = rrexpr.register "v1" : f32
+  %factors = rrexpr.concatenate %factor, %factor : (f32, f32) -> vector<2xf32>
+  %scaled = rrexpr.mul %sums, %factors : vector<2xf32>
+  %second = rrexpr.element %sums[1] : vector<2xf32>
+  func.return %scaled, %second : vector<2xf32>, f32
+}
+"""
+
+
+@pytest.mark.parametrize("target", ["gfx90a", "gfx942", "gfx950"])
+def test_agprs_as_inputs_and_results(target):
+    fragment = rr.compile_fragment(ACCUMULATORS, "scale", target, results=["a[4:5]", "a0"], free=["v[10:15]"])
+    x, y, factor = (np.float32(n).view(np.uint32) for n in (3, 5, 0.5))
+    before = "v_accvgpr_write_b32 a2, v2 / v_accvgpr_write_b32 a3, v3"
+    after = " / ".join(f"v_accvgpr_read_b32 v{n}, a{agpr}" for n, agpr in enumerate((4, 5, 0, 2, 3), start=4))
+    changed, _ = surround(target, fragment, {}, {"v1": factor, "v2": x, "v3": y}, before=before, after=after, agprs=8)
+    assert [set(changed[f"v{n}"].view(np.float32)) for n in range(4, 9)] == [{1.5}, {2.5}, {5}, {3}, {5}]
+    assert assemble(fragment.assembly, target)
+
+
+@each_target
+def test_a_loop_can_be_pasted_twice(target):
+    source = """func.func @sum() -> ui32 {
+      %count = rrexpr.register "v1" in [0, 100] : ui32
+      %zero = rrexpr.constant 0 : ui32
+      %one = rrexpr.constant 1 : ui32
+      %sum = rrexpr.for %i = %zero to %count step %one iter_args(%total = %zero) -> (ui32) : ui32 {
+        %more = rrexpr.mul_add %i, %i, %total : ui32
+        rrexpr.yield %more : ui32
+      }
+      func.return %sum : ui32
+    }"""
+    fragment = rr.compile_fragment(source, "sum", target, results=["v8"], free=["s[24:31]", "v[10:15]"])
+    counts = np.arange(lanes_of(target)) % 11
+    changed, is_live = surround(target, fragment, {}, {"v1": counts})
+    assert list(changed["v8"]) == [sum(i * i for i in range(count)) for count in counts[is_live]]
+    assert assemble(fragment.assembly * 2, target)
+
+
+def test_the_c_header_packs_as_python_does(tmp_path):
+    fragment = rr.compile_fragment(TILE, "tile", "gfx942", **OPTIONS)
+    main = """#include <stdio.h>
+    int main(void) {
+      unsigned char bytes[tile_kernarg_size];
+      tile_args args = {33};
+      return tile_pack(&args, bytes) || !fwrite(bytes, sizeof bytes, 1, stdout);
+    }"""
+    (tmp_path / "main.c").write_text(fragment.c_header() + main)
+    subprocess.run([require("gcc"), "main.c", "-o", "main"], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "main"], capture_output=True, check=True).stdout == fragment.pack({"cols": 33})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...core.targets import Feature, Target
 from ..isa.constants import inline_name, literal
 from ..isa.opcodes import OPCODES, Kind, Trait, Unit
-from ..machine import MARKERS, SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Operand, Register, is_vgpr
+from ..machine import AGPR, MARKERS, SGPR, TUPLE, VGPR, File, Instruction, MachineKernel, Operand, Register, is_vgpr
 from ..nesting import Nest
 from .dead_code import remove_dead_code
 
@@ -220,7 +220,9 @@ class _Legalizer:
         if instruction.guard is not None and not self._is_aligned(instruction.guard):
             instruction.guard = self._copy(instruction, SGPR, instruction.guard)
         if opcode is TUPLE:
-            instruction.operands = self._parts(instruction, instruction.results[0].file, operands)
+            # A fragment's result in AGPRs comes from VGPRs, by moves that the allocator makes.
+            file = VGPR if instruction.results[0].file is AGPR else instruction.results[0].file
+            instruction.operands = self._parts(instruction, file, operands)
         elif opcode.unit not in (Unit.PSEUDO, Unit.CONTROL):
             for index, (operand, kind) in enumerate(zip(operands, opcode.operands)):
                 if isinstance(operand, Register) and operand.file is VGPR and not kind.vgpr:

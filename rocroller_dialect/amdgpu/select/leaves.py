@@ -48,7 +48,9 @@ def _register(s: Selector, e: InRegister) -> Value:
     if e.type is I1 and file is not SGPR:
         raise Error(f"{e.register} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
     value = s.kernel.live_in(file, first, width)
-    return s.kernel.copy(VGPR, value) if file is AGPR else value
+    if file is AGPR:
+        return s.kernel.gather(VGPR, [s.kernel.emit("v_accvgpr_read_b32", word) for word in value.words()])
+    return value
 
 
 @selects("any", "magic_multiple", "magic_shifts", "magic_shift_and_sign")

@@ -1,17 +1,32 @@
-"""The kernels of `benchmarks/whole`, converted and evaluated, against their own `expect` lines."""
+"""The kernels of `benchmarks/whole`, converted, evaluated and simulated, against their own `expect` lines."""
 
 import pytest
 
 from benchmarks.whole_cases import FILES, WholeKernel
 from rocroller_dialect.checks.run.launch import Runner
+from rocroller_dialect.checks.simulator import simulate
+
+
+def prepared(runner, case):
+    """The launch, and the bytes by which each memref lies within another."""
+    shared = {name: f"same:{view.other}" for name, view in case.views.items()}
+    shifts = {name: view.first * case.buffers[view.other].itemsize for name, view in case.views.items()}
+    return runner.prepare(case.scalars | case.buffers | shared, case.workgroups), shifts
 
 
 def evaluated(runner, case):
-    shared = {name: f"same:{view.other}" for name, view in case.views.items()}
-    launch = runner.prepare(case.scalars | case.buffers | shared, case.workgroups)
-    for name, view in case.views.items():
-        launch.values[name] += view.first * case.buffers[view.other].itemsize
+    launch, shifts = prepared(runner, case)
+    for name, shift in shifts.items():
+        launch.values[name] += shift
     return runner.arrays(launch, runner.evaluate(launch))
+
+
+def simulated(runner, case):
+    launch, shifts = prepared(runner, case)
+    [kernel] = runner.compiled.kernels.values()
+    kernarg = kernel.pack(launch.numbers | {name: launch.numbers[name] + shift for name, shift in shifts.items()})
+    simulate(runner.program, kernel.name, launch.workgroups, kernarg, launch.memory)
+    return runner.arrays(launch, launch.buffers)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -22,3 +37,4 @@ def test_a_converted_kernel_gives_what_its_file_expects(path):
     cases = [case for case in kernel.cases() if not case.is_measured] or [next(kernel.cases())]
     for number, case in enumerate(cases):
         assert kernel.wrong_buffers(case, evaluated(runners[number % 2], case)) == []
+        assert kernel.wrong_buffers(case, simulated(runners[1 - number % 2], case)) == []
