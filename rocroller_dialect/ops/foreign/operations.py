@@ -18,7 +18,9 @@ _NEWER_PROPERTIES = frozenset({
 @lru_cache(maxsize=4096)
 def kept_class(name: str) -> type[Operation]:
     """The class for an operation that is kept as it is. No pass of xDSL's touches it, and it prints generically."""
-    return type("KeptOp", (UnregisteredOp.with_name(name),), {"name": name})
+    # xDSL's own `dialect_name` refuses a name with no dot, which MLIR allows.
+    members = {"name": name, "dialect_name": classmethod(lambda _: name.partition(".")[0])}
+    return type("KeptOp", (UnregisteredOp.with_name(name),), members)
 
 
 def sort_properties(op: Operation) -> None:
