@@ -1,7 +1,9 @@
 """Runs the examples of the README and of each page of the manual, a page at a time in an empty directory.
 
 - A `python` block is run, in one namespace for the page.
-- An `mlir` block is parsed. It is saved if its first line is `// name.mlir`, as is a `yaml` block after `# name.yaml`.
+  The lines of an `output` block after it must appear in what it printed, as for a command.
+- An `mlir` block is saved if its first line is `// name.mlir`, as is a `yaml` block after `# name.yaml`. One that is
+  not saved is parsed.
 - In a `console` block, bash runs each `$ ` line, and the lines below it must appear in its output in order.
   `...` stands for anything. A command must succeed, unless the lines below it show an error.
 """
@@ -52,7 +54,7 @@ def run_console(text, where):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
     for folder in ("examples", "benchmarks"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
@@ -62,10 +64,14 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, text, line in blocks(page.read_text(encoding="utf-8")):
         if language in ("mlir", "yaml") and (name := re.match(rf"(?://|#) ([\w-]+\.{language})\n", text)):
             Path(name[1]).write_text(text, encoding="utf-8")
-        if language == "mlir":
+        elif language == "mlir":
             rr.parse("\n" * (line - 1) + text, page.name)
         elif language == "python":
+            capsys.readouterr()
             exec(compile("\n" * (line - 1) + text, page, "exec"), namespace)
+        elif language == "output":
+            printed = capsys.readouterr().out
+            assert first_missing(text.splitlines(), printed) is None, f"{page.name}:{line}: it printed\n{printed}"
         elif language == "console":
             run_console(text, f"{page.name}:{line}")
 
@@ -73,8 +79,14 @@ def test_examples_run(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{file}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_a_wrong_transcript_is_noticed():

@@ -77,3 +77,14 @@ def test_a_place_is_read_again_if_another_pointer_may_write_it(target):
     for trip in k.range(n):
         q[trip % 2 * 128 + item] = p[item] + 1
     assert (run(k, target, np.zeros((2, 128)), 5, q="same:p")["p"] == [[3], [3]]).all()
+
+
+def test_a_counter_leaves_a_divergent_loop_with_each_lanes_own_value(target):
+    k, p, q, n, item = kernel()
+    last = k.var(0, rb.ui32)
+    for trip in k.range(p[item]):
+        last.set(trip * n)
+    q[item] = p[last % 128] + last * last
+    counts = ITEMS % 10
+    lasts = np.maximum(counts - 1, 0) * 7
+    assert (run(k, target, counts, 7)["q"] == counts[lasts % 128] + lasts**2).all()

@@ -125,9 +125,11 @@ def test_the_manual_has_the_counts_that_the_command_prints():
     total = proved + len(plain)
     expected = (
         f"rules: {total} proved at every width: {proved} ({100 * proved // total}%) "
-        f"in plain code, resting on tests alone: {len(plain)} {' '.join(plain)} not proved: 0"
+        f"in plain code, resting on tests alone: {len(plain)} ... not proved: 0"
     )
-    assert expected in re.sub(r"\s+", " ", (ROOT / "docs/proofs.md").read_text()), f"docs/proofs.md must say {expected}"
+    assert expected in re.sub(r"\s+", " ", (ROOT / "docs/checking.md").read_text()), (
+        f"docs/checking.md must say {expected}"
+    )
     assert proved >= 0.9 * total
 
 
