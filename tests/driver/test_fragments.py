@@ -202,6 +202,23 @@ def test_exec_is_read_as_it_was_on_entry(target):
 
 
 @each_target
+def test_a_loop_reads_exec_as_it_was_on_entry(target):
+    body = """
+      %count = rrexpr.register "v1" in [0, 8] : ui32
+      %active = rrexpr.register "exec_lo" : ui32
+      %zero = rrexpr.constant 0 : ui32
+      %one = rrexpr.constant 1 : ui32
+      %y = rrexpr.for %i = %zero to %count step %one iter_args(%x = %count) -> (ui32) : ui32 {
+        %next = rrexpr.xor %x, %active : ui32
+        rrexpr.yield %next : ui32
+      }
+      func.return %y : ui32"""
+    fragment = rr.compile_fragment(function("ui32", body), "f", target, results=["v8"], free=ROOM)
+    changed, _ = surround(target, fragment, {}, {"v1": np.arange(lanes_of(target)) % 4})
+    assert list(changed["v8"][:3]) == [0, 1 ^ LIVE_LANES, 2]
+
+
+@each_target
 def test_a_second_copy_sees_what_the_first_stored(target):
     body = """
       %p = rrexpr.register "s[62:63]" : !rrexpr.ptr<ui32>

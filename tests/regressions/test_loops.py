@@ -79,6 +79,26 @@ def test_a_place_is_read_again_if_another_pointer_may_write_it(target):
     assert (run(k, target, np.zeros((2, 128)), 5, q="same:p")["p"] == [[3], [3]]).all()
 
 
+@pytest.mark.parametrize("t", [rb.vector(2, rb.f32), rb.vector(3, rb.si16), rb.vector(8, rb.f16)], ids=str)
+def test_a_workgroup_reduces_a_vector_on_each_trip(target, t):
+    k, p, q, n, item = kernel(t)
+    total = k.var(0, t)
+    for trip in k.range(n):
+        total += k.workgroup_reduce("max", p[trip * 128 + item])
+    q[item] = total
+    values = np.arange(2 * 128 * t.count).reshape(2, 128, t.count) % 501
+    assert (run(k, target, values, 2)["q"].reshape(128, -1) == values.max(1).sum(0)).all()
+
+
+def test_a_remainder_of_a_counter_that_unrolling_makes_constant(target):
+    k, p, q, n, item = kernel()
+    last = k.var(0, rb.ui32)
+    for trip in k.range(0, rb.minimum(n, 128), 64):
+        last.set(p[item + trip % 3])
+    q[item] = last
+    assert (run(k, target, np.arange(130), 100)["q"] == ITEMS + 1).all()
+
+
 def test_a_counter_leaves_a_divergent_loop_with_each_lanes_own_value(target):
     k, p, q, n, item = kernel()
     last = k.var(0, rb.ui32)

@@ -42,7 +42,7 @@ def _in_pairs(expr: Expr) -> Expr | None:
     return expr if t.count == 2 else _in_words(expr, vector(2, t.inner))
 
 
-@rewrite("vector-by-element", *(name for name, row in OPERATORS.items() if row.elementwise))
+@rewrite("vector-by-element", *(name for name, row in OPERATORS.items() if row.elementwise and not row.effects))
 def _by_element(expr: Expr) -> Expr | None:
     t = expr.type
     if not t.is_vector:

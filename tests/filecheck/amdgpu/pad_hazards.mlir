@@ -80,3 +80,20 @@ rrexpr.kernel @gfx1200 workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx
   %mask = rrgpu.v_cmp_gt_u32 %s, %i : !rrgpu.reg<s5>
   %a = rrgpu.v_cndmask_b32 0, %i, %mask : !rrgpu.reg<v1>
 }
+
+// -----
+
+// A page fault replays the loads of a run together, so none may overwrite the address of another.
+// CHECK-LABEL: @replayed
+// CHECK:       rrgpu.global_load_dword
+// CHECK-NEXT:  rrgpu.global_load_dword
+// CHECK-NEXT:  rrgpu.s_nop 0
+// CHECK-NEXT:  rrgpu.global_load_dword
+rrexpr.kernel @replayed workgroup_size [64, 1, 1] attributes {rrgpu.target = "gfx942"} {
+  %i = rrgpu.live_in : !rrgpu.reg<v0>
+  %j = rrgpu.live_in : !rrgpu.reg<v1>
+  %p = rrgpu.live_in : !rrgpu.reg<s[4:5]>
+  %a = rrgpu.global_load_dword %i, %p : !rrgpu.reg<v2>
+  %b = rrgpu.global_load_dword %j, %p : !rrgpu.reg<v3>
+  %c = rrgpu.global_load_dword %j, %p offset(4) : !rrgpu.reg<v0>
+}

@@ -60,6 +60,8 @@ class _Way(NamedTuple):
 
 
 def regroup(body: Body, target: Target) -> None:
+    # Unrolling may have left a remainder that is known at launch. A form would take it as a factor, as it is.
+    body.map(lambda expr: spelled_out(expr) if expr.level <= Level.LAUNCH else None)
     body.map_from(_Regrouper(body, target).visit)
 
 
