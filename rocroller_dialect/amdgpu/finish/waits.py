@@ -58,11 +58,11 @@ class _Outlook:
                     self.read_in_block.add(instruction)
                 read.update(_locations(instruction.reads()))
         self.awaited_before: dict[int, set[int]] = {}
-        """For the label of each loop, the registers that it uses and does not load."""
+        """For the label of each loop, the registers that it uses."""
         for number, positions in loops(code).items():
             body = [code[n] for n in positions if code[n].opcode.unit is not Unit.PSEUDO]
             used = _locations([register for i in body for register in (*i.reads(), *i.results)])
-            self.awaited_before[number] = set(used) - set(_locations([i.results[0] for i in body if i.is_load]))
+            self.awaited_before[number] = set(used)
 
 
 def insert_waits(kernel: MachineKernel) -> None:
@@ -144,7 +144,10 @@ class _Counters:
         return needed + [(counter, _Memory()) for counter in counters if _Memory() in self.pending[counter]]
 
     def _before_loop(self, label: Instruction) -> list[_Fact]:
-        """What was loaded before a loop is awaited once, there. A scalar load would also spoil the counts of LDS."""
+        """What was loaded before a loop is awaited once, there, so that the waits within count only its own accesses.
+
+        A scalar load would also spoil the counts of LDS.
+        """
         used = self.outlook.awaited_before.get(label.number("id"))
         if used is None:
             return []

@@ -13,6 +13,9 @@ from ..machine import Register
 from .graph import Follows, Node, comes_last, connect
 from .runs import Successors
 
+_SHORT_DELAY = 8
+"""In instructions. If it would be held up for longer, a load is worth more early than in place."""
+
 
 def sink_successors(nodes: list[Node], successors: Successors) -> Follows:
     """Moves what computes a yield below the readers of its parameter, and says which must stay above it."""
@@ -26,8 +29,8 @@ def sink_successors(nodes: list[Node], successors: Successors) -> Follows:
         others = sorted({reader for word in words for reader in readers[word]} - {node}, key=lambda n: n.index)
         if not others or comes_last(node):
             continue
-        # A load is worth more early than in place.
-        if others[-1].index > node.index and not node.is_load:
+        distance = others[-1].index - node.index
+        if distance > 0 and (not node.is_load or distance <= _SHORT_DELAY):
             _sink(nodes, node, others)
         earlier = [reader for reader in others if reader.index < node.index]
         follows[node.head] = [reader.head for reader in earlier]

@@ -65,11 +65,12 @@ def emit_access(
     *data: Word,
     old: Word | None = None,
     nontemporal: bool = False,
+    lanes: Register | None = None,
 ) -> list[Register]:
-    """A vector access in the lanes of its condition. The result keeps `old` in the others."""
+    """A vector access in the given lanes, or else those of its condition. The result keeps `old` in the others."""
     is_global = access.pointer.type.space is Space.GLOBAL
     operands = (address.lane, *data, address.base) if is_global else (address.lane, *data)
-    guard = None if access.condition is TRUE else s.register(access.condition)
+    guard = lanes or (None if access.condition is TRUE else s.register(access.condition))
     modifiers: dict[str, Modifier] = {"offset": address.offset}
     if nontemporal and is_global:
         modifiers["nontemporal"] = True
