@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from ..core.datatypes import BF16, E8M0, F16, F32, UI32, Kind, Type, integer, vector
 from ..core.errors import Error
-from ..core.operators import Level
 from ..graph import promotion
 from ..graph.expr import Expr, concatenate, constant, node
 from .caller import warn
@@ -125,8 +124,6 @@ def arithmetic(op: str, *operands: Any) -> Expr | Widened:
 
 
 def compare(predicate: str, a: Any, b: Any) -> Expr:
-    if isinstance(a, Expr) and isinstance(b, Expr) and a.type is not b.type and min(a.level, b.level) > Level.LAUNCH:
-        raise Error(f"cannot compare {a.type} with {b.type} on the GPU: convert one of them")
     left, right = exprs = _as_nodes(predicate, (a, b))
     result = checked(promotion.compare(predicate, *meet(predicate, exprs)))
     if _exact_type(predicate, exprs):

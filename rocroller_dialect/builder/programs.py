@@ -118,14 +118,15 @@ class Kernel(_Program):
         """Sets the grid, from `ui32` values that are known at launch."""
         self._grid = [build(nodes.typed, count, types.ui32, owner=self._recorder) for count in (x, y, z)]
 
-    def lds(self, t: Type, shape: int | Sequence[int]) -> LdsArray:
+    def lds(self, t: Type, shape: int | Sequence[int], name: str | None = None) -> LdsArray:
         """An array that the workgroup shares, and that starts undefined. It is aligned for views of up to 64 bytes."""
         given = shape if isinstance(shape, list | tuple) and shape else [shape]
         extents = tuple(nodes.whole_number(extent, "an LDS array's extent", 1) for extent in given)
         pointer = types.pointer(t, "lds")
         row = extents[-1] * t.size
         attrs = (prod(extents), min(row & -row, _MOST_ALIGNMENT), next(self._allocations))
-        return LdsArray(self._leaf("alloc_lds", pointer, attrs), extents)
+        first = self._leaf("alloc_lds", pointer, attrs)
+        return LdsArray(first if name is None else first.named(name), extents)
 
     def barrier(self, lds_only: bool = False) -> None:
         """Waits for the whole workgroup, and orders its accesses to LDS and, unless `lds_only`, to global memory."""

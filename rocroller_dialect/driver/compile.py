@@ -20,7 +20,7 @@ from ..amdgpu.stages import STAGES, finish
 from ..core.errors import Error
 from ..core.targets import find_target
 from ..graph.body import Body, Launch, Note
-from ..graph.lift import kernels, lift_kernel
+from ..graph.lift import lift_kernel, required_kernels
 from ..graph.place import Placement
 from ..graph.write import write_launch
 from ..ops import KernelOp
@@ -94,10 +94,7 @@ def compile(
 
 def _compile_kernels(module: ModuleOp, options: CompilePass) -> list[_Result]:
     find_target(options.target)
-    results = [_compile_kernel(op, options) for op in kernels(module)]
-    if not results:
-        raise Error("there is no rrexpr.kernel to compile")
-    return results
+    return [_compile_kernel(op, options) for op in required_kernels(module, "compile")]
 
 
 def _compile_kernel(op: KernelOp, options: CompilePass) -> _Result:

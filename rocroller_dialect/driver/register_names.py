@@ -10,6 +10,7 @@ from ..core.targets import Feature, Target
 
 _POSITION = r"\s*([A-Za-z_]\w*)\s*(?:\+\s*([0-9]{1,3})\s*)?"
 _SYMBOLIC = re.compile(rf"([sva])\[{_POSITION}(?::{_POSITION})?\]", re.ASCII)
+_EXAMPLES = "v4, s[8:9], a0 or v[symbol+1]"
 _NUMBERED = re.compile(r"\b[sva](?:[0-9]+\b|\[[0-9]+:[0-9]+\])")
 
 
@@ -31,7 +32,7 @@ class RegisterNames:
         for name in names:
             register = self._read(name, None) if isinstance(name, str) else None
             if register is None or (register.file is SGPR and register.first + register.width > self._target.sgprs):
-                raise Error(f"{name!r} in {what} is not a register of {self._target.name} such as v4 or s[8:9]")
+                raise Error(f"{name!r} in {what} is not a register of {self._target.name} such as {_EXAMPLES}")
             registers.append(register)
         return registers
 
@@ -39,13 +40,14 @@ class RegisterNames:
         """What an `rrexpr.register` names: the target's own registers, `vcc`, `exec` or a `ttmp`."""
         register = self._read(name, place)
         if register is None or (register.file is SGPR and any(map(self._is_missing, register.locations()))):
-            raise Error(f"'{name}' is not a register of {self._target.name} such as v4, s[8:9] or vcc", place)
+            raise Error(f"'{name}' is not a register of {self._target.name} such as vcc, {_EXAMPLES}", place)
         return register
 
     def _is_missing(self, sgpr: int) -> bool:
         return self._target.sgprs <= sgpr < VCC or (sgpr == NULL and not self._target.has(Feature.GFX12_ENCODING))
 
     def _read(self, name: str, place: Place | None) -> Register | None:
+        name = re.sub(r"^acc", "a", name)  # The assembler takes either.
         symbolic = _SYMBOLIC.fullmatch(name)
         if symbolic:
             file, symbol, offset, last_symbol, last_offset = symbolic.groups()

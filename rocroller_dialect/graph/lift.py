@@ -230,3 +230,11 @@ def kernels(module: Operation) -> Iterator[KernelOp]:
                     yield op
                 elif op.regions:
                     yield from kernels(op)
+
+
+def required_kernels(module: Operation, purpose: str) -> list[KernelOp]:
+    """At least one. `purpose` is a verb, for the message."""
+    if found := list(kernels(module)):
+        return found
+    is_unconverted = any(op.name == "gpu.func" for op in module.walk())
+    raise Error(f"there is no rrexpr.kernel to {purpose}" + "; run convert-gpu-to-rrexpr first" * is_unconverted)

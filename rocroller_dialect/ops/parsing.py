@@ -108,7 +108,8 @@ class _Parser(AttributeParser):
         if is_on_next_line and not start.text.rstrip().endswith("{"):
             place = start._replace(column=len(start.text.rstrip()) + 1)
         may_be_newer = op.is_upstream and not op.is_generic and re.search("[Ee]xpected|custom format", message)
-        return Error(_reworded(message) + (f"; {_PRINT_GENERIC}" if may_be_newer else ""), place)
+        message = _reworded(message)
+        return Error(f"{message.removesuffix('.')}; {_PRINT_GENERIC}" if may_be_newer else message, place)
 
     def parse_operation(self) -> Operation:
         self._open.append(_Open(self.pos))

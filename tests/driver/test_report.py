@@ -5,6 +5,7 @@ import re
 import pytest
 
 import rocroller_dialect as rr
+from rocroller_dialect import builder as rb
 
 KERNEL = """
 rrexpr.kernel @k workgroup_size [64, 1, 1] {
@@ -52,3 +53,52 @@ def test_the_module_is_left_unchanged():
 def test_a_module_with_no_kernel_is_refused():
     with pytest.raises(rr.Error, match=r"no rrexpr\.kernel"):
         rr.explain("", "gfx942")
+
+
+def transpose(padding):
+    k = rb.Kernel("k", workgroup_size=(32, 8))
+    p, tile = k.arg("p", rb.pointer(rb.f32)), k.lds(rb.f32, (128, 32 + padding))
+    x, y = k.workitem_id.x, k.workitem_id.y
+    for trip in k.range(k.arg("n", rb.ui32, range=(1, 1000))):
+        tile[x, y] = p[trip * 256 + y * 32 + x]
+        k.barrier()
+        p[trip * 256 + y * 32 + x] = tile[y, p[x].convert(rb.ui32) % 32]
+        k.barrier()
+    return k.module()
+
+
+def test_bank_conflicts_are_found_by_source_line():
+    """A column of 32 words lies in one bank, until the rows are padded."""
+    plain, padded = (rr.explain(transpose(padding), "gfx942") for padding in (0, 1))
+    assert re.search(r"^ +32  \S+test_report.py:\d+  tile\[x, y\] =", plain, re.MULTILINE)
+    assert re.search(r"^ +\?  \S+  p\[trip", plain, re.MULTILINE)
+    assert "tile[x, y] =" not in padded.partition("bank conflicts")[2].partition("kernel arguments")[0]
+    assert "LDS: 16384 bytes, which allow 4 of 8" in plain and "held down to 4 waves a SIMD by LDS" in plain
+
+
+@pytest.mark.parametrize(
+    ("step", "bound"),
+    [
+        (lambda p, x: p[x.convert(rb.ui32)], "latency"),
+        (lambda p, x: sum(rb.exp2(x * n) for n in range(2, 18)), "throughput: the vector ALU"),
+    ],
+)
+def test_what_bounds_a_loop(step, bound):
+    k = rb.Kernel("k", workgroup_size=256)
+    p = k.arg("p", rb.pointer(rb.f32), noalias=True)
+    x = k.var(p[k.workitem_id.x])
+    with k.while_(lambda: x > 0):
+        x.set(step(p, x))
+    p[k.workitem_id.x] = x
+    [(clocks, found)] = re.findall(r"(\d+)  \S+  with k.while_.*\n.*bound by (.*)", rr.explain(k.module(), "gfx942"))
+    # A load takes 320 clocks, and so do 16 exponentials and their products.
+    assert found.startswith(bound) and 320 <= int(clocks) < 480
+
+
+def test_hoisted_arguments_are_named_by_what_they_are():
+    k = rb.Kernel("k", workgroup_size=64)
+    p, rows, cols = k.arg("p", rb.pointer(rb.ui32)), k.arg("rows", rb.ui32), k.arg("cols", rb.ui32, range=(2, 4096))
+    i = k.workitem_id.x
+    p[i] = (i // cols) ^ (rows * cols) ^ (i * (rows - 1).named("last"))
+    names = re.findall(r"- .name: (\w+)  # ", rr.compile(k.module(), "gfx942").assembly)
+    assert sorted(names) == ["cols_magic", "last", "rows_times_cols"]

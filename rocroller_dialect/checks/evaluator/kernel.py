@@ -181,7 +181,7 @@ class _Launch(Walker):
             return coordinates(place, self.size), coordinates(group, self.job.workgroups, self.job.origin)
 
         who = "work-item {} of workgroup {}".format
-        trips = f", on trip {', '.join(map(str, self.trips))}" if self.trips else ""
+        trips = f", on {' within '.join(f'trip {trip}' for trip in reversed(self.trips))}" if self.trips else ""
         message, other_place = f"{fault} ({who(*locate(fault.item))}{trips})", None
         if other := fault.other:
             other_place = place_of(other.op)

@@ -16,7 +16,7 @@ from ...core.targets import TARGETS, Target, find_target
 from ...driver.compiled import Compiled, made_from
 from ...driver.host.packer import Grid, given_grid, make_grid
 from ...driver.host.signature import Argument, check_names
-from ...graph.lift import kernels, lift_kernel
+from ...graph.lift import lift_kernel, required_kernels
 from ...ops import CommandArgOp, DataflowTagOp, KernelOp
 from ...ops.parsing import as_module, new_context
 from ...ops.places import place_of
@@ -285,9 +285,7 @@ def _agreed_target(name: str | None, lowered_for: Target | None) -> Target:
 
 
 def _only_kernel(module: ModuleOp, name: str | None) -> KernelOp:
-    found = {op.sym_name: op for op in kernels(module)}
-    if not found:
-        raise Error("there is no rrexpr.kernel to run")
+    found = {op.sym_name: op for op in required_kernels(module, "run")}
     if name is None and len(found) > 1:
         raise Error(f"there are {len(found)} kernels, so name one of them: {', '.join(found)}")
     if name is not None and (not isinstance(name, str) or name not in found):

@@ -16,7 +16,7 @@ from ...amdgpu.occupancy import allowed_waves
 from ...amdgpu.passes import finished_kernels
 from ...core.errors import Error, Place, shorten
 from ...graph.infix import infix
-from ...graph.lift import kernels, lift_launch
+from ...graph.lift import kernels, lift_launch, required_kernels
 from ...ops import KernelOp
 from ...ops.parsing import as_module
 from ..compile import CompilePass
@@ -39,11 +39,8 @@ _LINES_SHOWN = 5
 def explain(source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False) -> str:
     """The report on each kernel of MLIR text or of a module, compiled as `compile` would."""
     compiler = CompilePass(target, hoist, preload)
-    found = list(kernels(as_module(source)))
-    if not found:
-        raise Error("there is no rrexpr.kernel to report on")
     sections = []
-    for op in found:
+    for op in required_kernels(as_module(source), "report on"):
         compiled, kernel = compile_copy(op, compiler)
         conflicts = bank_conflicts(op, kernel.target, hoist)
         sections.append([*_describe(compiled, kernel, conflicts), *hints(op, compiler, kernel)])

@@ -95,7 +95,7 @@ def _steady_state(body: list[Work], waves: int) -> tuple[int, str]:
     if shares[station] >= _SATURATED:
         return clocks, f"bound by throughput: {busiest}"
     is_waiting = sum(work.issue for work in body) < _SATURATED * clocks
-    return clocks, f"bound by {'latency' if is_waiting else 'issuing in order'}: {busiest}, and nothing for longer"
+    return clocks, f"bound by {'latency' if is_waiting else 'issuing in order'}; as the busiest unit, {busiest}"
 
 
 def _contents(body: list[Work]) -> str:

@@ -33,7 +33,7 @@ def descriptive_name(expr: Expr) -> str:
 
 
 def _leaf_name(leaf: Expr) -> str:
-    return re.sub(r"^(?=\d)|\W", "_", leaf.key, flags=re.ASCII) or "_"
+    return re.sub(r"^(?=\d)|\W", "_", leaf.key) or "_"
 
 
 def _role(expr: Expr, nodes: list[Expr]) -> str:

@@ -158,9 +158,8 @@ def _add_argument(value: Expr, expr: Expr, body: Body) -> Expr:
     assert body.kernel is not None
     if isinstance(value, CommandArg):
         return body.kernel.add_argument(value, value.name)
-    if (note := body.notes.get(expr)) and note.name:
-        return body.kernel.add_argument(value, note.name)
-    return body.kernel.add_argument(value, descriptive_name(expr), is_numbered=False)
+    note = body.notes.get(expr)
+    return body.kernel.add_argument(value, (note and note.name) or descriptive_name(expr), is_numbered=False)
 
 
 def _replace(body: Body, packed: dict[Expr, Expr]) -> None:

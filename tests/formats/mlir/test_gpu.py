@@ -174,3 +174,60 @@ def test_a_kernel_that_mlir_outlined():
     outlined = mlir_opt(host, "--gpu-kernel-outlining", "--mlir-print-op-generic")
     data = np.arange(128, dtype=np.float32)
     np.testing.assert_array_equal(run(outlined, {"arg0": data, "arg0_size0": 128}, 2)["arg0"], 2 * data)
+
+
+@pytest.mark.parametrize("target", WAVES)
+def test_each_run_of_lanes_shuffles_by_itself(target):
+    body = """
+    %i = gpu.thread_id x
+    %v = arith.index_cast %i : index to i32
+    %three = arith.constant 3 : i32
+    %width = arith.constant 16 : i32
+    %r, %valid = gpu.shuffle down %v, %three, %width : i32
+    memref.store %r, %dst[%i] : memref<64xi32>"""
+    found = run(kernel("%dst: memref<64xi32>", body), {"dst": "zeros:64"}, target=target)["dst"]
+    assert found.tolist() == [lane + 3 if lane % 16 < 13 else lane for lane in range(64)]
+
+
+def test_a_private_array_outlives_the_block_that_makes_it():
+    body = """
+    %i = gpu.thread_id x
+    %c1 = arith.constant 1 : index
+    %c4 = arith.constant 4 : index
+    %outside = arith.cmpi uge, %i, %c4 : index
+    cf.cond_br %outside, ^done, ^keep
+    ^keep:
+    %own = memref.alloca() : memref<2xindex>
+    memref.store %i, %own[%c1] : memref<2xindex>
+    %is_one = arith.cmpi eq, %i, %c1 : index
+    cf.cond_br %is_one, ^done, ^use
+    ^use:
+    %kept = memref.load %own[%c1] : memref<2xindex>
+    memref.store %kept, %dst[%i] : memref<64xindex>
+    cf.br ^done
+    ^done:"""
+    assert run(kernel("%dst: memref<64xindex>", body), {"dst": [9] * 64})["dst"][:5].tolist() == [0, 9, 2, 3, 9]
+
+
+def test_a_constant_of_the_grid_is_not_taken_for_the_size_that_it_equals():
+    host = """
+    func.func @f(%n: index) {
+      %c1 = arith.constant 1 : index
+      %c64 = arith.constant 64 : index
+      %data = memref.alloc(%c64) : memref<?xindex>
+      %blocks = arith.ceildivui %n, %c64 : index
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %blocks, %gy = %c1, %gz = %c1)
+                 threads(%tx, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1) {
+        memref.store %n, %data[%tx] : memref<?xindex>
+        gpu.terminator
+      }
+      return
+    }"""
+    module = run_passes(mlir_opt(host, "--gpu-kernel-outlining"), "convert-gpu-to-rrexpr")
+    [compiled] = rr.compile(module, "gfx942").kernels.values()
+    assert compiled.grid({"arg0": 640, "arg1": 4096, "arg1_size0": 128}) == (10, 1, 1)
+
+
+def test_a_kernel_that_is_not_converted_gets_a_hint():
+    with pytest.raises(rr.Error, match="run convert-gpu-to-rrexpr first"):
+        rr.compile(kernel("", ""), "gfx942")

@@ -47,7 +47,9 @@ def _arithmetic(t: Translator, op: Operation) -> Sequence[Value]:
     operands = t.read(op.operands)
     results = translate(op, operands, [t.type_of(each) for each in op.result_types])
     if results is None:
-        raise Refused(f"rrexpr does not have it in this form, on {', '.join(map(str, op.operand_types))}")
+        given, wanted = (", ".join(map(str, types)) for types in (op.operand_types, op.result_types))
+        mode = " with a rounding mode" * (attribute_of(op, "roundingmode") is not None)
+        raise Refused(f"rrexpr does not have it from {given} to {wanted}{mode}")
     if name_of(op) in _EXACT and results[0].type.kind in Kind.INT:
         for flag in sorted({"nsw", "nuw"}.intersection(keywords_of(op, "overflowFlags"))):
             results = [_not_wrapped(results[0], _EXACT[name_of(op)], operands, signed=flag == "nsw")]

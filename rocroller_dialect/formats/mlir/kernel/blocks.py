@@ -60,7 +60,11 @@ def _arguments(edges: Sequence[_Edge]) -> Sequence[Value]:
 
 
 def _run_if(t: Translator, reached: Expr, block: Block, arguments: Sequence[Value]) -> None:
-    escaping = _escaping(block)
+    # An array on the stack lives to the end of the function, so it is made before the branch.
+    allocations = [op for op in block.ops if name_of(op) == "memref.alloca" and not op.operands]
+    for allocation in allocations:
+        t.convert(allocation)
+    escaping = [value for value in _escaping(block) if value.owner not in allocations]
 
     def run() -> list[Value]:
         t.run(block, arguments)

@@ -39,6 +39,11 @@ class HostLaunch(NamedTuple):
         return HostLaunch(op, awaited, counts[:3], counts[3:], arguments)
 
 
+def _is_constant(value: SSAValue) -> bool:
+    """A constant stays one, even where the host also passes it or uses it as a size."""
+    return isinstance(value.owner, Operation) and name_of(value.owner) in CONSTANTS
+
+
 def _know_sizes(t: Translator, memref: SSAValue) -> None:
     """Where the host allocates a memref that it passes, the sizes that it asks for are the memref's."""
     op, passed = memref.owner, t.values[memref]
@@ -47,7 +52,8 @@ def _know_sizes(t: Translator, memref: SSAValue) -> None:
         assert isinstance(op, Operation)
         sizes = [size for size, known in zip(passed.sizes, memref.type.get_shape()) if known == DYNAMIC_INDEX]
         for operand, size in zip(segments_of(op)[-2], sizes):
-            t.values.setdefault(operand, size)
+            if not _is_constant(operand):
+                t.values.setdefault(operand, size)
 
 
 def _computed(t: Translator, wanted: Sequence[SSAValue]) -> list[Expr] | None:
@@ -88,7 +94,7 @@ def workgroup_size(launches: Sequence[HostLaunch]) -> tuple[int, ...] | None:
 def _grid_of(launch: HostLaunch, parameters: Sequence[Value], index_bits: int) -> tuple[Expr, ...] | None:
     t = _host(index_bits)
     for operand, parameter in zip(launch.arguments, parameters):
-        if not (isinstance(operand.owner, Operation) and name_of(operand.owner) in CONSTANTS):
+        if not _is_constant(operand):
             t.values.setdefault(operand, parameter)
     for operand in list(t.values):
         _know_sizes(t, operand)

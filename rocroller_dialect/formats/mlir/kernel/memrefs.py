@@ -60,7 +60,9 @@ def private_array(t: Translator, memref: Attribute) -> Memref:
 
 @converts("memref.alloc", "memref.alloca")
 def _allocate(t: Translator, op: Operation) -> Sequence[Value]:
-    memref = op.results[0].type
+    memref, earlier = op.results[0].type, t.values.get(op.results[0])
+    if isinstance(earlier, Memref) and earlier.base in t.arrays:  # Its contents are undefined, so it may serve again.
+        return [earlier]
     space = space_of(memref) if isinstance(memref, MemRefType) else ""
     if space == "workgroup":
         return [shared_array(t, memref, number_of(op, "alignment", 1))]

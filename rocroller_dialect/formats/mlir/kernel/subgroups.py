@@ -33,11 +33,15 @@ def _from_lane(t: Translator, value: Expr, lane: Expr) -> Expr:
 
 @converts("gpu.shuffle")
 def _shuffle(t: Translator, op: Operation) -> Sequence[Value]:
-    """The shuffled value, and whether its lane is among the first `width`."""
+    """The shuffled value, and whether its lane is among the first `width`.
+
+    MLIR leaves open what the lanes beyond those get. As in its own lowering, each further run of `width` shuffles too.
+    """
     value, offset, width = t.read(op.operands)
     offset = with_sign(offset, False)
     lane = {"xor": LANE ^ offset, "up": LANE - offset, "down": LANE + offset, "idx": offset}[keyword_of(op, "mode")]
-    valid = lane.compare("lt", with_sign(width, False))
+    width = with_sign(width, False)
+    valid = lane.compare("lt", select(LANE.compare("lt", width), width, (LANE + width) & -width))
     return [_from_lane(t, value, select(valid, lane, LANE)), valid]
 
 
