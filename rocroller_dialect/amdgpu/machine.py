@@ -300,9 +300,8 @@ class MachineKernel:
 
     @property
     def agpr_budget(self) -> int:
-        """The most AGPRs that it may use. They come out of one file with the VGPRs."""
-        has_one_wave_a_simd = math.prod(self.workgroup_size) <= 4 * self.target.wave_size
-        return self.target.agprs if has_one_wave_a_simd and self.surroundings is None else 0
+        """The most AGPRs that it may use."""
+        return self.target.agpr_budget(math.prod(self.workgroup_size)) if self.surroundings is None else 0
 
     def emit_all(
         self,

@@ -176,6 +176,10 @@ class Target:
         waves = -(-work_items // (4 * self.wave_size))
         return min(self.vgprs, self.vgpr_file // waves // self.vgpr_granule * self.vgpr_granule)
 
+    def agpr_budget(self, work_items: int) -> int:
+        """AGPRs come out of one file with the VGPRs, so there are some only for one wave a SIMD."""
+        return self.agprs if work_items <= 4 * self.wave_size else 0
+
     def occupancy(self, vgprs: int) -> int:
         """How many waves with this many VGPRs a SIMD holds."""
         granules = -(-max(vgprs, 1) // self.vgpr_granule)

@@ -324,7 +324,7 @@ def is_copy(expr: Expr) -> bool:
     if expr.op == "convert":
         source = expr.args[0].type
         return source.bits == expr.type.bits and source.is_integer and expr.type.is_integer
-    return expr.op in ("assume", "reinterpret")
+    return expr.op in ("assume", "reinterpret", "local_copy")
 
 
 def bare(expr: Expr) -> Expr:

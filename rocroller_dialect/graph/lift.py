@@ -8,6 +8,7 @@ from xdsl import ir
 from xdsl.ir import Block, Operation, SSAValue
 
 from ..core.datatypes import VOID, Type
+from ..core.errors import Error
 from ..core.operators import Effect, Operator
 from ..ops import ExpressionOp, KernelOp
 from ..ops.attributes import text_of

@@ -130,7 +130,7 @@ def _find_homes(nodes: list[Expr]) -> dict[Expr, Scope]:
     for expr in reversed(nodes):
         if isinstance(expr, Region):
             scope = expr.inner
-        elif _is_pinned(expr):
+        elif is_pinned(expr):
             scope = expr.scope
         else:
             scope = _outside_loops(latest.get(expr, TOP), expr.scope)
@@ -142,7 +142,7 @@ def _find_homes(nodes: list[Expr]) -> dict[Expr, Scope]:
     return home
 
 
-def _is_pinned(expr: Expr) -> bool:
+def is_pinned(expr: Expr) -> bool:
     """A convergent node that lowering made has no anchor. Where its operands are, all the lanes that it needs are."""
     return expr.anchor is not None or not expr.args or expr.is_convergent or isinstance(expr, Result)
 

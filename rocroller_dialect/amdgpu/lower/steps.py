@@ -19,6 +19,7 @@ from .loops import rotate_loops
 from .merge import merge_accesses
 from .narrow_floats import narrow_six_bit_blocks
 from .pairing import pair_operations
+from .recompute import recompute_inside
 from .waves import check_whole_waves, wave_rules
 from .workgroups import lower_workgroup_reductions
 
@@ -44,4 +45,5 @@ def lower(body: Body, target: Target, is_fragment: bool) -> None:
     place_in_lds(body, target)
     merge_accesses(body)
     pair_operations(body, target)
+    recompute_inside(body, target)
     body.spread_notes()

@@ -14,7 +14,7 @@ from ...amdgpu.isa.opcodes import Unit
 from ...amdgpu.machine import AGPR, SGPR, VGPR, MachineKernel
 from ...amdgpu.occupancy import allowed_waves
 from ...amdgpu.passes import finished_kernels
-from ...core.errors import Error, Place, shorten
+from ...core.errors import Place, shorten
 from ...graph.infix import infix
 from ...graph.lift import kernels, lift_launch, required_kernels
 from ...ops import KernelOp
@@ -23,7 +23,7 @@ from ..compile import CompilePass
 from .banks import Conflicts, bank_conflicts
 from .hints import compile_copy, hints, issue_cycles
 from .loops import trips
-from .wording import WIDEST_LINE, counted, source_line
+from .wording import WIDEST_LINE, counted, source_line, whole_line
 
 _UNITS = {
     Unit.VALU: "vector ALU",
@@ -58,11 +58,11 @@ def _printable(line: str) -> str:
 def _describe(op: KernelOp, kernel: MachineKernel, conflicts: Conflicts | None = None) -> Iterator[str]:
     costs = list(issue_cycles(kernel))
     by_unit: Counter[Unit] = Counter()
-    by_line: Counter[Place] = Counter()
+    by_line: Counter[Place | None] = Counter()
     for instruction, cycles in costs:
         by_unit[instruction.opcode.unit] += cycles
         if instruction.place is not None:
-            by_line[instruction.place] += cycles
+            by_line[whole_line(instruction.place)] += cycles
     total, instructions = counted(by_unit.total(), "modelled cycle"), counted(len(costs), "instruction")
     yield f"@{kernel.name} on {kernel.target.name}: {total} in {instructions}"
     yield from (f"  {by_unit[unit]:5}  {name}" for unit, name in _UNITS.items() if by_unit[unit])

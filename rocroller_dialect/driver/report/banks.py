@@ -11,19 +11,19 @@ from ...amdgpu.lower.lds import PlacedLds
 from ...amdgpu.lower.steps import lower
 from ...core.datatypes import Space
 from ...core.errors import Place
-from ...core.operators import Level
 from ...core.replay import lds_clocks
 from ...core.targets import Target
 from ...graph.body import Body
-from ...graph.control import For, If, Loop, all_effects
+from ...graph.control import If, Loop, Result, all_effects
 from ...graph.evaluate import evaluate
-from ...graph.expr import Expr, constant
+from ...graph.expr import Expr
 from ...graph.lift import lift_kernel
-from ...graph.nodes import Access, Atomic, CommandArg, KernelArgument, LaneId, WorkitemId
+from ...graph.nodes import Access, Assume, Atomic, CommandArg, KernelArgument, LaneId, WorkgroupId, WorkitemId
 from ...graph.scopes import Scope
 from ...ops import KernelOp
 from ...rewrites.data_flow_tag_propagation import without_tags
 from ...rewrites.optimize.steps import optimize
+from .wording import whole_line
 
 Conflicts = dict[Place | None, float | None]
 """For each source line, its clocks over those with no conflict. `None` where the addresses depend on data."""
@@ -35,12 +35,13 @@ def bank_conflicts(op: KernelOp, target: Target, hoist: bool) -> Conflicts:
         return {}
     optimize(body, target, hoist)
     lower(body, target, is_fragment=False)
+    # The values that are tried need not lead to every access, and so may break what is assumed there.
+    body.map(lambda expr: expr.source if isinstance(expr, Assume) else None)
     wave = _Wave(body, target)
     clocks: dict[Place | None, list[tuple[int, int] | None]] = {}
     for access in body.nodes():
         if isinstance(access, Access) and _is_in_lds(access):
-            place = body.place(access)
-            clocks.setdefault(place, []).append(wave.clocks(access))
+            clocks.setdefault(whole_line(body.place(access)), []).append(wave.clocks(access))
     return {place: _factor(found) for place, found in clocks.items()}
 
 
@@ -65,8 +66,6 @@ class _Wave:
         for control in all_effects(body.roots):
             if isinstance(control, Loop):
                 self._first_values.update(zip(control.carried, control.inits))
-            if isinstance(control, For):
-                self._first_values[control.counter] = control.start
             if isinstance(control, If):
                 self._conditions[control.then.inner] = control.condition, True
                 self._conditions[control.otherwise.inner] = control.condition, False
@@ -110,10 +109,12 @@ class _Wave:
     def _leaf(self, lane: int, expr: Expr) -> int | None:
         if expr in self._first_values:
             return self._value(lane, self._first_values[expr])
+        if isinstance(expr, Result):
+            return self._value(lane, expr.sources[0])
         if isinstance(expr, KernelArgument) and expr.definition is not None:
             return self._value(lane, expr.definition)
         if isinstance(expr, CommandArg):
             return min(max(expr.low, expr.multiple_of), expr.high)
-        if isinstance(expr, PlacedLds) or expr.level < Level.LANE:
-            return constant(min(max(expr.low, 0), expr.high), expr.type).value
+        if isinstance(expr, PlacedLds | WorkgroupId):
+            return expr.low
         return self._identity(lane, expr)

@@ -17,7 +17,7 @@ from ...core.errors import Place
 from ...core.replay import Station, Work, replay
 from ...core.targets import Target
 from .banks import Conflicts
-from .wording import counted
+from .wording import counted, whole_line
 
 _STATIONS = {
     Unit.SALU: Station.SCALAR,
@@ -78,7 +78,7 @@ def _work(instruction: Instruction, target: Target, conflicts: Conflicts) -> Wor
     station = Station.MATRIX if opcode.has(Trait.MATRIX) else _STATIONS[opcode.unit]
     busy = opcode.busy_clocks(target)
     if station is Station.LDS:
-        busy = round(opcode.pipe_clocks(target) * (conflicts.get(instruction.place) or 1))
+        busy = round(opcode.pipe_clocks(target) * (conflicts.get(whole_line(instruction.place)) or 1))
     elif station is Station.MEMORY:
         busy = max(opcode.pipe_clocks(target), slot)
     reads = [location for register in instruction.reads() for location in register.locations()]

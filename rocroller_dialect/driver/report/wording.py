@@ -11,3 +11,8 @@ def counted(number: int, noun: str) -> str:
 
 def source_line(place: Place | None) -> str:
     return "(no source)" if place is None else f"{place.file}:{place.line}  {shorten(place.text.strip(), WIDEST_LINE)}"
+
+
+def whole_line(place: Place | None) -> Place | None:
+    """The same for all that stands on one line."""
+    return place and place._replace(column=1)

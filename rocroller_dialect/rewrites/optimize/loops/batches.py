@@ -2,7 +2,7 @@
 
 A load takes as long as some eighty instructions, so a loop that waits for one on every trip is mostly idle. With the
 loads of eight trips in flight together it waits an eighth as often, and neighbours merge into wide accesses.
-The batch is as large as the registers allow that full occupancy leaves, and as keeps the code short.
+A batch loads at most 32 words, which costs an ordinary kernel no occupancy, and is kept short in code.
 """
 
 from enum import Enum, auto

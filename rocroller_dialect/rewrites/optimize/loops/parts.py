@@ -1,13 +1,18 @@
 """What the steps on loops all ask of one."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ....core.operators import Effect
+from ....core.operators import Effect, Level
+from ....core.targets import Target
 from ....graph.body import Body
 from ....graph.control import Control, For, Loop, Param, all_effects
 from ....graph.expr import TRUE, Expr, postorder
 from ....graph.scopes import Scope
+
+_WORDS_FOR_A_TRIP = 12
+"""For its addresses, and for what it works on."""
 
 
 class Carried(NamedTuple):
@@ -38,6 +43,15 @@ def hot_loops(body: Body) -> list[For]:
 
 def carried_values(loop: Loop) -> list[Carried]:
     return list(map(Carried, loop.carried, loop.inits, loop.next_values))
+
+
+def spare_words(loop: Control, body: Body, target: Target) -> int:
+    """Roughly how many more vector registers a loop could keep, beside what it and the loops around it carry."""
+    assert body.kernel is not None
+    items = math.prod(body.kernel.workgroup_size)
+    around = [each for each in controls(body) if each is loop or each.regions[0].inner.encloses(loop.scope)]
+    carried = (sum(p.type.words for p in each.regions[0].params if p.level is Level.LANE) for each in around)
+    return target.vgpr_budget(items) + target.agpr_budget(items) - max(carried) - _WORDS_FOR_A_TRIP
 
 
 def is_invariant(value: Expr, scope: Scope) -> bool:

@@ -15,6 +15,7 @@ from itertools import accumulate, takewhile
 
 from ....core.datatypes import Space
 from ....core.operators import Effect, Level
+from ....core.targets import Target
 from ....graph.aliases import Aliases
 from ....graph.body import Body
 from ....graph.control import Control, For, all_effects, counter, param
@@ -24,17 +25,17 @@ from ....graph.rebuild import Rebuilder
 from ....graph.regions import RegionBuilder
 from ..work import work_of
 from .counting import Counting
-from .parts import changing_parts, follows_from_counter, has_a_trip, hot_loops, loops, synchronises, trips
+from .parts import changing_parts, follows_from_counter, has_a_trip, hot_loops, loops, spare_words, synchronises, trips
 
 _MOST_WORDS = 64
 _HIDING_WORK = 160
 """With so much of the trip before its use, it is enough that the scheduler starts a load early."""
 
 
-def prefetch(body: Body) -> None:
+def prefetch(body: Body, target: Target) -> None:
     candidates = [loop for loop in hot_loops(body) if synchronises(loop) and trips(loop)[-1] > 1]
     if candidates:
-        prefetcher = _Prefetcher(body, candidates)
+        prefetcher = _Prefetcher(body, target, candidates)
         if prefetcher.loads:
             prefetcher.run()
 
@@ -48,14 +49,15 @@ def _earlier_writes(body: Body, loop: For) -> list[Access]:
 
 
 class _Prefetcher(Rebuilder):
-    def __init__(self, body: Body, candidates: list[For]) -> None:
+    def __init__(self, body: Body, target: Target, candidates: list[For]) -> None:
         super().__init__(body)
-        self._aliases = Aliases(body)
+        self._aliases, self._target = Aliases(body), target
         self.loads = {loop: loads for loop in candidates if (loads := self._worth_fetching(loop))}
 
     def _worth_fetching(self, loop: For) -> list[Load]:
         written = [self._aliases.area(write) for write in _earlier_writes(self.body, loop)]
-        order, loads, room = self.placement.order[loop.body.inner], [], _MOST_WORDS
+        order, loads = self.placement.order[loop.body.inner], []
+        room = min(_MOST_WORDS, spare_words(loop, self.body, self._target))
         last_barrier = max(index for index, expr in enumerate(order) if synchronises(expr))
         work = list(accumulate(map(work_of, order)))
         for load in order:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....core.operators import Effect
+from ....core.targets import Target
 from ....graph.aliases import Aliases
 from ....graph.body import Body
 from ....graph.control import Control, For, counter, param
@@ -23,7 +24,7 @@ from ....graph.regions import RegionBuilder
 from ...engine.driver import Rewriter
 from ..flatten import flatten
 from ..sums.distances import are_apart
-from .parts import contents, counted_loops, has_a_trip, is_invariant, synchronises
+from .parts import contents, counted_loops, has_a_trip, is_invariant, spare_words, synchronises
 from .unswitch import unswitch
 
 _MOST_WORDS = 16
@@ -36,27 +37,29 @@ class _Place(NamedTuple):
     condition: Expr
 
 
-def promote_places(body: Body, clean: Rewriter) -> None:
+def promote_places(body: Body, target: Target, clean: Rewriter) -> None:
     for _ in range(_MOST_ROUNDS):
         if unswitch(body):
             clean(body)
             flatten(body, only_decided=True)
-        elif places := _find_places(body):
+        elif places := _find_places(body, target):
             _Promoter(body, places).run()
         else:
             return
 
 
-def _find_places(body: Body) -> dict[For, dict[_Place, list[Access]]]:
+def _find_places(body: Body, target: Target) -> dict[For, dict[_Place, list[Access]]]:
     loops = counted_loops(body).values()
     if not loops:
         return {}
     aliases = Aliases(body)
     writes = [expr for expr in body.nodes() if isinstance(expr, Access) and expr.has(Effect.WRITES)]
-    return {loop: places for loop in loops if (places := _places_of(loop, aliases, writes))}
+    # A place's address may take as many registers as its value.
+    rooms = {loop: min(_MOST_WORDS, spare_words(loop, body, target) // 2) for loop in loops}
+    return {loop: places for loop in loops if (places := _places_of(loop, aliases, writes, rooms[loop]))}
 
 
-def _places_of(loop: For, aliases: Aliases, all_writes: list[Access]) -> dict[_Place, list[Access]]:
+def _places_of(loop: For, aliases: Aliases, all_writes: list[Access], room: int) -> dict[_Place, list[Access]]:
     accesses = [expr for expr in contents(loop) if isinstance(expr, Access)]
     candidates: dict[_Place, list[Access]] = {}
     for access in accesses:
@@ -72,7 +75,7 @@ def _places_of(loop: For, aliases: Aliases, all_writes: list[Access]) -> dict[_P
         rivals = (other for other in accesses if other not in own and (is_written or other.has(Effect.WRITES)))
         return all(not area.overlaps(aliases.area(other)) or are_apart(own[0], other) for other in rivals)
 
-    places, room = {}, _MOST_WORDS
+    places = {}
     for place, own in candidates.items():
         words = place.pointer.type.inner.words
         if words <= room and is_alone(own):
