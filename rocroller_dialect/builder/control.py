@@ -210,7 +210,7 @@ def _outer_variables(*blocks: Block) -> list[Variable]:
 
 
 def _as_counter(*bounds: Any) -> Expr:
-    first = mixing.meet("lt", bounds)[0]
+    first = mixing.meet_exactly(bounds)[0]
     if first.type.kind not in Kind.INT:
         raise Error(f"k.range counts in signed or unsigned integers, not in {first.type}")
     return first

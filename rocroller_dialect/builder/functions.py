@@ -212,7 +212,7 @@ def concatenate(parts: Sequence[Value], t: Type | None = None) -> Value:
         whole = t or types.vector(sum(arg.type.count for arg in args), args[0].type.scalar)
         return nodes.checked(node("concatenate", types.checked(whole), args))
 
-    return build(make, *parts)
+    return build(make, *(part._now()._as_usual() if t is None else part for part in parts))
 
 
 def shuffle(value: Value, lane: Operand) -> Value:

@@ -34,6 +34,13 @@ def meet(op: str, operands: Sequence[Any]) -> list[Expr]:
     return _in_type(exprs, _exact_type(op, exprs) or _usual_type(exprs))
 
 
+def meet_exactly(operands: Sequence[Any]) -> list[Expr]:
+    """`meet`, where no operand may change its value."""
+    if _exact_type("lt", _as_nodes("lt", operands)) is None:
+        raise Error("no type holds both a negative number and every ui64: convert one of these")
+    return meet("lt", operands)
+
+
 def _as_nodes(op: str, operands: Sequence[Any]) -> list[Expr]:
     values = [operand for operand in operands if isinstance(operand, Expr)]
     vectors = [value.type for value in values if value.type.is_vector]
@@ -80,7 +87,7 @@ def _bounds(expr: Expr) -> tuple[int, int]:
 
 def _in_type(exprs: Sequence[Expr], element: Type) -> list[Expr]:
     if element.bits == 64 and any(map(_is_short_mask, exprs)):
-        warn("this mask has only 32 bits, but meets a value of 64: shift rb.constant(1, rb.ui64) in place of a number")
+        warn("this mask has only 32 bits, but meets a value of 64: convert to rb.ui64 before ~, - or <<")
     count = max((expr.type.count for expr in exprs if expr.type.is_vector), default=0)
     if not count:
         return [promotion.cast(expr, element) for expr in exprs]
@@ -89,15 +96,14 @@ def _in_type(exprs: Sequence[Expr], element: Type) -> list[Expr]:
 
 
 def _is_short_mask(expr: Expr) -> bool:
-    """Whether this is `1 << n`, `(1 << n) - 1` or the complement of one, and would be another number in 64 bits."""
-    is_complement = expr.op == "not" and not expr.type.is_signed
-    if expr.op == "not":
-        expr = expr.args[0]
+    """Whether this is `~u` or `-u` with no sign, or `1 << n` or one less, and would be another number in 64 bits."""
+    if expr.type.scalar.bits >= 64 or not expr.type.scalar.is_integer or expr.type.bits == 1:
+        return False
+    if expr.op in ("not", "neg"):
+        return not expr.type.scalar.is_signed or _is_short_mask(expr.args[0])
     if expr.op == "sub" and expr.args[1].value is not None:
         expr = expr.args[0]
-    if expr.op != "shl" or expr.type.bits != 32 or expr.args[0].value is None:
-        return False
-    return is_complement or _bounds(expr.args[1])[1] >= 32
+    return expr.op == "shl" and expr.args[0].value is not None and _bounds(expr.args[1])[1] >= 32
 
 
 def _fill(element: Expr, t: Type) -> Expr:

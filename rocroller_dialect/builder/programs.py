@@ -116,7 +116,8 @@ class Kernel(_Program):
 
     def workgroups(self, x: Operand, y: Operand = 1, z: Operand = 1) -> None:
         """Sets the grid, from `ui32` values that are known at launch."""
-        self._grid = [build(nodes.typed, count, types.ui32, owner=self._recorder) for count in (x, y, z)]
+        counts = (count._now()._as_usual() if isinstance(count, Value) else count for count in (x, y, z))
+        self._grid = [build(nodes.typed, count, types.ui32, owner=self._recorder) for count in counts]
 
     def lds(self, t: Type, shape: int | Sequence[int], name: str | None = None) -> LdsArray:
         """An array that the workgroup shares, and that starts undefined. It is aligned for views of up to 64 bytes."""

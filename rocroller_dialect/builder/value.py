@@ -206,10 +206,16 @@ class Value:
             own = source.type if source.type.is_integer else types.ui32 if width <= 32 else types.ui64
             return nodes.field(source, offset, width, types.checked(t or own))
 
-        if self.type.scalar.is_float and self._usual_type is not self.type:
-            self._warn_of_narrowing()
-            return build(field, self.convert(self._usual_type))
+        if self.type.scalar.is_float:
+            return build(field, self._as_usual())
         return build(field, self)
+
+    def _as_usual(self) -> Value:
+        """In the type that rocRoller's rules give it."""
+        if self._usual_type is self.type:
+            return self
+        self._warn_of_narrowing()
+        return self.convert(self._usual_type)
 
     def _warn_of_narrowing(self) -> None:
         warn(f"this {self.type} is converted to {self._usual_type}, which may not hold it: write the conversion out")

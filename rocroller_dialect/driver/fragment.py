@@ -44,7 +44,7 @@ from ..ops.lookup import find_function
 from ..ops.parsing import as_module
 from ..ops.places import place_of
 from ..rewrites.data_flow_tag_propagation import without_tags
-from ..rewrites.optimize.steps import optimize
+from ..rewrites.optimize.steps import steps
 from .compiled import CompiledKernel
 from .host.packer import Arguments
 from .loading import load
@@ -60,6 +60,9 @@ _NEEDS_A_KERNEL = {
     "workgroup_reduce": "it would need LDS, and the size of the workgroup",
 }
 """What a fragment cannot hold, with advice."""
+
+_SPEND_REGISTERS = ("versions", "promote", "unroll", "prefetch")
+"""These steps trade registers for time, and a fragment has only the few that its caller can spare."""
 
 _Place = tuple[File, int]
 """One physical register."""
@@ -123,7 +126,9 @@ def compile_fragment(
     inputs = _take_inputs(body, names)
     _check_apart(outputs, scratch, [*inputs, pointer] if pointer else inputs, launch.place)
     _fit_results(body, outputs, gpu)
-    optimize(body, gpu, hoist)
+    for step in steps(gpu, hoist):
+        if step.name not in _SPEND_REGISTERS:
+            step.run(body)
     _check_uniform(body, outputs)
 
     last_offset = gpu.scalar_offsets.stop - launch.kernarg_size

@@ -1,4 +1,11 @@
-"""A block as a graph: its effects in order, what the source said about each node, and the kernel around it."""
+"""A block as a graph: its effects in order, what the source said about each node, and the kernel around it.
+
+    %x = load %p[%i] {comment = "old"}         roots: [store(x + x, p, i)]
+    %y = add %x, %x                      =>    notes: {x: line 1, "old"; x + x: line 2, %y; the store: line 3}
+    store %y, %p[%i]
+
+Nodes never change, so a step builds new ones, and `Body.replace` moves the roots and the notes over to them.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +17,7 @@ from ..core.operators import LARGEST_GRID as LARGEST_GRID
 from ..core.operators import LARGEST_WORKGROUP as LARGEST_WORKGROUP
 from ..core.targets import kernarg_segment_size
 from .control import Control, If
-from .expr import Expr, flatten, node, postorder, unflatten
+from .expr import Expr, as_rows, from_rows, node, postorder
 from .nodes import ForeignValue
 
 
@@ -60,7 +67,7 @@ class Launch:
         self._names.setdefault(value, name)
 
     def add_argument(self, value: Expr, base: str, is_numbered: bool = True) -> Expr:
-        """The `kernel_arg` that holds `value`: the first such, or a new one named `base_k`, or if it can be `base`."""
+        """The first `kernel_arg` that holds `value`. A new one is named `base`, with a number if asked or needed."""
         if self.arguments.get(self._names.get(value, "")) is not value:
             numbered = (f"{base}_{number}" for number in count(len(self.arguments)))
             name = next(name for name in chain([] if is_numbered else [base], numbered) if name not in self.arguments)
@@ -70,11 +77,11 @@ class Launch:
 
     def __getstate__(self) -> dict[str, Any]:
         """All graphs go into one table: one by one, each would repeat what they share."""
-        rows, numbers = flatten([*self.signature.values(), *self.arguments.values(), *(self.grid or ()), *self.notes])
+        rows, numbers = as_rows([*self.signature.values(), *self.arguments.values(), *(self.grid or ()), *self.notes])
         return self._with_nodes(numbers.__getitem__) | {"rows": rows}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        nodes = unflatten(state.pop("rows"))
+        nodes = from_rows(state.pop("rows"))
         vars(self).update(state)
         vars(self).update(self._with_nodes(nodes.__getitem__))
 
@@ -123,9 +130,9 @@ class Body:
         inherited: dict[Expr, Note] = {}
         for user in reversed(self.nodes()):
             if note := self.notes.get(user) or inherited.get(user):
-                bare = Note(note.position, note.place)
+                only_place = Note(note.position, note.place)
                 for arg in user.args:
-                    inherited[arg] = bare
+                    inherited[arg] = only_place
         self.notes = inherited | self.notes
 
     def map(self, function: Callable[[Expr], Expr | None]) -> None:

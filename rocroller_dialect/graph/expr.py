@@ -200,7 +200,7 @@ class Expr:
         return self.shift("ashr" if self.type.scalar.is_signed else "lshr", amount)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _last_node, (flatten([self])[0],)
+        return _last_node, (as_rows([self])[0],)
 
     def __repr__(self) -> str:
         return f"<{self.op} {' '.join(str(attr) for attr in self.attrs[:1])}: {self.type}>"
@@ -294,7 +294,7 @@ Row = tuple[str, Type, tuple[int, ...], tuple[Any, ...]]
 """A node whose operands, or else its definition, are given as the numbers of earlier rows."""
 
 
-def flatten(roots: Iterable[Expr]) -> tuple[list[Row], dict[Expr, int]]:
+def as_rows(roots: Iterable[Expr]) -> tuple[list[Row], dict[Expr, int]]:
     """A graph as rows, which pickle without recursion, and the number of each node's row."""
     rows: list[Row] = []
     numbers: dict[Expr, int] = {}
@@ -305,7 +305,7 @@ def flatten(roots: Iterable[Expr]) -> tuple[list[Row], dict[Expr, int]]:
     return rows, numbers
 
 
-def unflatten(rows: Iterable[Row]) -> list[Expr]:
+def from_rows(rows: Iterable[Row]) -> list[Expr]:
     """The node of each row."""
     nodes: list[Expr] = []
     for op, t, inputs, attrs in rows:
@@ -316,7 +316,7 @@ def unflatten(rows: Iterable[Row]) -> list[Expr]:
 
 
 def _last_node(rows: list[Row]) -> Expr:
-    return unflatten(rows)[-1]
+    return from_rows(rows)[-1]
 
 
 def is_copy(expr: Expr) -> bool:

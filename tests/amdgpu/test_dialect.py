@@ -19,7 +19,7 @@ PASSES = {stage: UNIVERSE.all_passes[f"rrgpu-{stage}"] for stage in STAGES}
 
 def as_module(kernel):
     launch = []
-    for name, offset, _, is_pointer in kernel.slots:
+    for name, offset, _, is_pointer, _ in kernel.slots:
         t = "!rrexpr.ptr<ui32>" if is_pointer else "ui32"
         launch.append(f'%{name} = rrexpr.command_arg "{name}" : {t}')
         launch.append(f'rrexpr.define_arg "{name}" = %{name} offset {offset} : {t}')

@@ -193,7 +193,6 @@ def test_the_signature_keeps_its_order_and_its_unused_arguments():
         (lambda k, i, x, p: i + 10**400, "does not fit"),
         (lambda k, i, x, p: 10**400 << i, "does not fit"),
         (lambda k, i, x, p: i + "1", "expected a value or a number"),
-        (lambda k, i, x, p: i < i.convert(rb.si32), "cannot compare ui32 with si32"),
         (lambda k, i, x, p: i + rb.constant(1, rb.i32), "bits and no number"),
         (lambda k, i, x, p: x // 2, "// is for integers"),
         (lambda k, i, x, p: x % 2, "rem is not defined on f32"),

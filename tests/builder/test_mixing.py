@@ -98,3 +98,25 @@ def test_warnings(expression, warning):
 def test_python_s_own_functions_are_refused_with_advice(mistake, advice):
     with pytest.raises(rr.Error, match=advice):
         mistake(rb.Function("f").arg("n", rb.ui32))
+
+
+@pytest.mark.parametrize("mask", [lambda u: ~(u - 1), lambda u: -u])
+def test_a_short_mask_of_any_value_gets_a_warning(mask):
+    f = rb.Function("f")
+    with pytest.warns(UserWarning, match="only 32 bits"):
+        f.parameter("w", rb.ui64) & mask(f.parameter("u", rb.ui32))
+
+
+def test_a_loop_needs_a_type_that_holds_its_bounds():
+    f = rb.Function("f")
+    with pytest.raises(rr.Error, match="no type holds both"):
+        next(iter(f.range(f.parameter("a", rb.si32), f.parameter("b", rb.ui64))))
+
+
+def test_a_widened_value_still_serves_as_a_grid_and_in_a_vector():
+    k = rb.Kernel("k", workgroup_size=64)
+    tiles = k.arg("n", rb.si32) // k.arg("tile", rb.ui32)
+    with pytest.warns(UserWarning, match="converted to ui32"):
+        k.workgroups(tiles)
+        assert rb.concatenate([tiles, tiles]).type is rb.vector(2, rb.ui32)
+    assert rr.compile(k.module(), "gfx942").kernels["k"].grid({"n": 640, "tile": 64}) == (10, 1, 1)

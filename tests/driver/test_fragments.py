@@ -343,7 +343,7 @@ def test_a_loop_can_be_pasted_twice(target):
       }
       func.return %sum : ui32
     }"""
-    fragment = rr.compile_fragment(source, "sum", target, results=["v8"], free=["s[24:31]", "v[10:15]"])
+    fragment = rr.compile_fragment(source, "sum", target, results=["v8"], free=["s[24:31]", "v[10:11]"])
     counts = np.arange(lanes_of(target)) % 11
     changed, is_live = surround(target, fragment, {}, {"v1": counts})
     assert list(changed["v8"]) == [sum(i * i for i in range(count)) for count in counts[is_live]]

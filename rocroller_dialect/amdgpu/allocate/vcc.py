@@ -4,6 +4,13 @@
 2. On gfx9, the result of an instruction with a literal. Only the 4-byte encoding holds one, and that writes `vcc`.
    Where `vcc` is taken, the literal moves to an SGPR instead. Any other result gains the shorter encoding.
 3. On gfx12, the mask of a `v_cndmask` that is to be half of a pair.
+
+    %a = v_cmp_lt 1000, %x             v_cmp_lt vcc, 1000, x        its life ends first
+    %b = v_cmp_lt 2000, %y      =>     s_mov s4, 2000
+    use %a; use %b                     v_cmp_lt s[2:3], s4, y
+
+Where `vcc` is an input of a fragment, no mask gets it, unless the first kind is there: then it is saved and restored.
+Time is as in `lifetimes.py`: instruction `n` reads at `2 * n`, and writes at `2 * n + 1`.
 """
 
 from collections import Counter
@@ -60,7 +67,9 @@ class _Vcc:
         self.ranges = self.nest.live_ranges()
         self.writers = [instruction for instruction in code if _writes_mask(instruction)]
         self.readers = {instruction: position for position, instruction in enumerate(code) if _reads_vcc(instruction)}
-        self._timeline = Timeline([Span(2 * n, 2 * n - 1, _mask_read(reader)) for reader, n in self.readers.items()])
+        # Each reader keeps `vcc` for the moment of its copy, in case it should need one.
+        reads = [Span(start=2 * n - 1, end=2 * n, value=_mask_read(reader)) for reader, n in self.readers.items()]
+        self._timeline = Timeline(reads)
         self._candidates = {writer.results[-1] for writer in self.writers if is_free}
         for instruction in code:
             takes_vcc = instruction.opcode is not TUPLE and instruction.opcode.unit not in (Unit.VMEM, Unit.SMEM)
@@ -72,7 +81,7 @@ class _Vcc:
         """Puts a mask in `vcc` if that is free for its whole life, and says whether it is there."""
         if mask.number is None and mask in self._candidates:
             start, end = self.ranges[mask]
-            life = Timeline([Span(max(2 * end, 2 * start + 1), 2 * start + 1, mask)])
+            life = Timeline([Span(start=2 * start + 1, end=max(2 * end, 2 * start + 1), value=mask)])
             if self._timeline.admits(life):
                 self._timeline.add(life)
                 mask.number = VCC

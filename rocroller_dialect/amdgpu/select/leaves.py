@@ -43,10 +43,10 @@ def _register(s: Selector, e: InRegister) -> Value:
     if register is None:
         raise Error(f"'{e.register}' is not a register such as v4 or s[8:9]", s.body.place(e))
     file, first, width = register.file, register.first, s.width(e.type)
-    if register.width != width:
-        raise Error(f"{e.register} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
     if e.type is I1 and file is not SGPR:
         raise Error(f"{e.register} cannot hold i1, which is a lane mask in SGPRs", s.body.place(e))
+    if register.width != width:
+        raise Error(f"{e.register} cannot hold {e.type} on {s.target}: that takes {width} registers", s.body.place(e))
     value = s.kernel.live_in(file, first, width)
     if file is AGPR:
         return s.kernel.gather(VGPR, [s.kernel.emit("v_accvgpr_read_b32", word) for word in value.words()])

@@ -154,9 +154,12 @@ class Selector:
         source, offset = locate(expr, width)
         return self.word(source, offset // 32), offset % 32
 
+    def _value_of(self, source: Expr | Value) -> Value:
+        return self.values[source] if isinstance(source, Expr) else source
+
     def operand(self, source: Expr | Value) -> Word:
         """A whole value as one operand."""
-        value = self.values[source] if isinstance(source, Expr) else source
+        value = self._value_of(source)
         if not isinstance(value, tuple):
             return value
         if (whole := _as_one_operand(value)) is not None:
@@ -173,7 +176,7 @@ class Selector:
     def is_scalar(self, *sources: Expr | Value) -> bool:
         """Whether the scalar unit can read all of these. Some uniform values are in VGPRs."""
         for source in sources:
-            value = self.values[source] if isinstance(source, Expr) else source
+            value = self._value_of(source)
             for word in value if isinstance(value, tuple) else (value,):
                 if isinstance(word, Register) and word.file is VGPR:
                     return False

@@ -113,7 +113,7 @@ def valid_attributes(op: str, t: Type, operands: Sequence[Type], numbers: Sequen
     return TRUE
 
 
-def flatten(attrs: Sequence[Any]) -> list[Any]:
+def attribute_numbers(attrs: Sequence[Any]) -> list[Any]:
     """Attributes, with a range as its two ends."""
     return [part for attribute in attrs for part in (attribute if isinstance(attribute, tuple) else [attribute])]
 
@@ -161,7 +161,7 @@ class Reading:
 
     def _bind(self, term: Term) -> None:
         """Gives an unknown to each number that the term has as a constant or an attribute."""
-        for pattern in flatten(term.attrs):
+        for pattern in attribute_numbers(term.attrs):
             if isinstance(pattern, Number) and pattern.op == "variable" and pattern not in self._bound:
                 name = pattern.args[0]
                 if any(name == other.args[0] for other in self._bound):
@@ -217,7 +217,7 @@ class Reading:
         fields = form_of(term.op).fields
         attrs = tuple(self._attribute(a) if field in _SIMPLEST else a for field, a in zip(fields, term.attrs))
         self.attributes[term] = attrs
-        validity.append(valid_attributes(term.op, t, types, flatten(attrs)))
+        validity.append(valid_attributes(term.op, t, types, attribute_numbers(attrs)))
         return apply(term.op, t, operands, attrs)
 
     def _attribute(self, pattern: Any) -> Any:

@@ -160,6 +160,8 @@ NAMES = frozenset(
 
 def constant_of(attribute: Attribute | None, t: Type) -> Expr | None:
     """The value of an `arith.constant`."""
+    if isinstance(attribute, FloatAttr) and math.isnan(attribute.value.data) and t.bits >= 16:
+        return constant(int.from_bytes(attribute.type.pack([attribute.value.data]), "little"), t)  # With its payload.
     if isinstance(attribute, IntegerAttr | FloatAttr):
         return number(attribute.value.data, t)
     if isinstance(attribute, DenseIntOrFPElementsAttr | FloatBits):

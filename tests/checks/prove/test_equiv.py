@@ -163,11 +163,12 @@ def test_noalias_pointers_never_meet():
     )
 
 
-def test_a_new_assume_noalias_is_never_proved_harmless():
+def test_assume_noalias_after_is_never_proved_harmless():
     plain, assuming = (
         kernel(f"%r = {op}; store %i, %r[%i] : P, ui32") for op in ("reinterpret %p : P to P", "assume_noalias %p : P")
     )
-    assert [verdict(*pair).verdict for pair in ((plain, assuming), (assuming, plain))] == ["unknown", "equal"]
+    pairs = (plain, assuming), (assuming, assuming), (assuming, plain)
+    assert [verdict(*pair).verdict for pair in pairs] == ["unknown", "unknown", "equal"]
 
 
 STORE_ID = "store %i, %p[%i] : P, ui32"

@@ -22,7 +22,7 @@ from rocroller_dialect.checks.prove.exact import (
     where,
 )
 from rocroller_dialect.checks.prove.primitives import Symbol, apply
-from rocroller_dialect.checks.prove.reading import flatten, valid_attributes
+from rocroller_dialect.checks.prove.reading import attribute_numbers, valid_attributes
 from rocroller_dialect.checks.prove.search import Search
 from rocroller_dialect.checks.prove.smt import Answer, Solver
 from rocroller_dialect.core.datatypes import BUFFER, INTEGERS, SI8, SI64, UI16, UI32, UI64
@@ -91,7 +91,7 @@ def test_attributes_are_valid_just_where_the_verifier_says(op, t, types):
     choices = product((-129, -128, *numbers), repeat=2) if op == "assume" else numbers
     for attrs in product(choices, repeat=len(form.fields)):
         accepted = complaint(op, form.bind(types, t), types, dict(zip(form.fields, attrs))) is None
-        assert valid_attributes(op, t, types, [*map(exact, flatten(attrs))]).low == accepted, attrs
+        assert valid_attributes(op, t, types, [*map(exact, attribute_numbers(attrs))]).low == accepted, attrs
 
 
 def divide(function, a, b):

@@ -70,7 +70,7 @@ rrexpr.kernel @scale workgroup_size [64, 1, 1] max_workgroups [1024, 1, 1] {
 // CHECK-NEXT:         .size: 8
 // CHECK-NEXT:         .value_kind: global_buffer
 // CHECK-NEXT:         .address_space: global
-// CHECK-NEXT:       - .name: square_1
+// CHECK-NEXT:       - .name: square # n * n
 // CHECK-NEXT:         .offset: 8
 // CHECK-NEXT:         .size: 4
 // CHECK-NEXT:         .value_kind: by_value

@@ -231,3 +231,13 @@ def test_a_constant_of_the_grid_is_not_taken_for_the_size_that_it_equals():
 def test_a_kernel_that_is_not_converted_gets_a_hint():
     with pytest.raises(rr.Error, match="run convert-gpu-to-rrexpr first"):
         rr.compile(kernel("", ""), "gfx942")
+
+
+@pytest.mark.parametrize("bits", [0x7FC00001, 0xFFC00000, 0x7F800001])
+def test_a_nan_keeps_its_bits(bits):
+    body = f"""
+    %i = gpu.thread_id x
+    %nan = arith.constant {bits:#x} : f32
+    %bits = arith.bitcast %nan : f32 to i32
+    memref.store %bits, %dst[%i] : memref<64xi32>"""
+    assert run(kernel("%dst: memref<64xi32>", body), {"dst": "zeros:64"})["dst"].view(np.uint32)[0] == bits

@@ -23,6 +23,7 @@ from ....graph.lift import Lifter, lift_launch
 from ....graph.scopes import TOP, Anchor, Scope
 from ....ops import KernelOp
 from ....ops.places import place_of
+from ....rewrites.optimize.conditions import both
 from .program import Event, Input, Program
 
 
@@ -50,10 +51,6 @@ def read_kernel(name: str, body: Body, written: Iterable[Expr] = ()) -> Program:
     for op, counts in (("workitem_id", kernel.workgroup_size), ("workgroup_id", kernel.max_workgroups)):
         reader.images(node(op, UI32, (), attrs) for attrs in zip("xyz", counts))
     return reader.read(kernel.grid or (), written)
-
-
-def _both(a: Expr, b: Expr) -> Expr:
-    return b if a is TRUE else a if b is TRUE else a & b
 
 
 class _Reader:
@@ -119,14 +116,14 @@ class _Reader:
         *data, pointer, index, condition = self.images(atomic.args)
         word = integer(pointer.type.bits, signed=False)
         address = pointer.reinterpret(word) + index.convert(word) * atomic.type.size
-        name = self._event((atomic.op, *atomic.attrs[:-1]), _both(reached, condition), [*data, address])
+        name = self._event((atomic.op, *atomic.attrs[:-1]), both(reached, condition), [*data, address])
         self._images[atomic] = select(condition, _opaque(name, atomic.type), constant(0, atomic.type))
 
     def _branch(self, branch: If, reached: Expr) -> None:
         condition = self._image(branch.condition)
-        self._program.conditions.append(_both(reached, condition))
-        then = self._region(branch.then, _both(reached, condition))
-        otherwise = self._region(branch.otherwise, _both(reached, ~condition))
+        self._program.conditions.append(both(reached, condition))
+        then = self._region(branch.then, both(reached, condition))
+        otherwise = self._region(branch.otherwise, both(reached, ~condition))
         self._images.update(zip(branch.results, (select(condition, *sides) for sides in zip(then, otherwise))))
 
     def _loop(self, loop: For | While, reached: Expr) -> None:
@@ -135,7 +132,7 @@ class _Reader:
         for param in loop.regions[0].params:
             self._images[param] = _opaque(f"{name} parameter {param.index}", param.type)
         # What holds on a trip must not be assumed outside, where there may have been none.
-        on_a_trip = _both(reached, _opaque(f"{name} is on a trip", I1))
+        on_a_trip = both(reached, _opaque(f"{name} is on a trip", I1))
         if isinstance(loop, For):
             counter, (start, stop) = self._images[loop.counter], operands[:2]
             on_a_trip &= counter.compare("ge", start) & counter.compare("lt", stop)
@@ -187,7 +184,7 @@ class _Reader:
         _, time = self._times[scope][bisect_left(self._times[scope], (epoch,)) - 1]
         self._program.runs_alone &= access.pointer.type.space is Space.GLOBAL
         timed = cast(nodes.Access, node(access.op, access.type, args, (time,)))
-        return timed.under(_both(self._reached[scope], timed.condition))
+        return timed.under(both(self._reached[scope], timed.condition))
 
     def _across_lanes(self, expr: Expr, args: tuple[Expr, ...]) -> Expr:
         attrs, scope = (expr.attrs[:-1], expr.anchor.scope) if expr.anchor else (expr.attrs, TOP)

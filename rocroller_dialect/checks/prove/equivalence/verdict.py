@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, Literal
 
 from ....core.errors import Error
-from ....graph.expr import Expr
 from ..search import Search
 from ..smt import Answer
 from .claims import failures, memory_of
@@ -63,11 +62,6 @@ def _unknown_before(key: str, promise: Input) -> Input:
     return promise.unpromised() if is_declared else promise
 
 
-def _assumed_apart(program: Program) -> set[Expr]:
-    """Promises about all that a launch accesses, which the claims on one work-item cannot check."""
-    return {expr for expr in program.nodes() if expr.op == "assume_noalias"}
-
-
 class Judge:
     """Gathers evidence. Each method stops at the first difference that is sure, and does nothing after one."""
 
@@ -100,7 +94,8 @@ class Judge:
             self.weigh(self._findings(_random_trials(self.inputs, count)))
 
     def prove(self, effort: float) -> None:
-        if self.is_settled or not _assumed_apart(self.after) <= _assumed_apart(self.before):
+        # `assume_noalias` speaks of all that a launch accesses, which claims on one work-item cannot check.
+        if self.is_settled or any(expr.op == "assume_noalias" for expr in self.after.nodes()):
             return
         search = Search(budget=int(effort * _STEPS))
         for failure in failures(self.before, self.after, self.inputs):

@@ -45,7 +45,9 @@ from .linear_nodes import Uses, is_allocation, is_linear
 from .widths import is_extension, truncated
 
 _TIE = 1e-6
-"""A way must save this much to displace an earlier one. The source's own way loses ties."""
+"""A way must save this much to displace an earlier one."""
+_HANDICAP = 2 * _TIE
+"""So the source's own way loses ties."""
 _WIDEST_ACCESS = 16
 """In bytes. An immediate leaves room for it, so that neighbours can merge."""
 
@@ -73,6 +75,7 @@ class _Regrouper:
         self._costs, self._lender = Costs(target), Lender()
         self._images: dict[Expr, Expr] = {}
         self._built: set[Expr] = set()
+        """The images of the sums so far, whose cost is settled."""
         self._has_noalias = bool(pointers_apart(body))
 
     def visit(self, old: Expr, new: Expr) -> Expr:
@@ -86,22 +89,29 @@ class _Regrouper:
         return new
 
     def _regrouped(self, old: Expr, new: Expr) -> Expr:
-        """The image of the sum `old`. `new` is the source's own way, on the images of its operands."""
+        """The image of the sum `old`. `new` is the source's own way, on the images of its operands.
+
+        A sum that only other sums use is left as it is, since they will take it apart. Later sums are costed with what
+        this one leaves behind: free if it must be computed anyway, and else at a share of its cost.
+        """
         uses = self._uses
         is_needed = old in uses.read or old in uses.addresses
         may_be_needed = old in uses.extended or (uses.count(old) > 1 and not is_extension(old))
         if not is_needed and not may_be_needed:
             return new
         best = self._cheapest(old, new)
+        if old in uses.read:
+            self._costs.commit(best.value)
         if is_needed:
-            if old in uses.read:
-                self._costs.commit(best.value)
-            for form in self._expansions.forms(old):
-                # It equals the form that it was built from anywhere, and the others only where the source is defined.
-                self._lender.offer(best.value, form, given=[] if form == best.form else [old])
+            self._offer_to_later_sums(old, best)
         elif bare(best.value) not in self._built:
             self._costs.share(best.value, best.cost / uses.count(old))
         return with_range_of(best.value, new)
+
+    def _offer_to_later_sums(self, old: Expr, best: _Way) -> None:
+        for form in self._expansions.forms(old):
+            # It equals the form that it was built from anywhere, and the others only where the source is defined.
+            self._lender.offer(best.value, form, given=[] if form == best.form else [old])
 
     def _cheapest(self, old: Expr, new: Expr) -> _Way:
         is_address = old in self._uses.addresses and old not in self._uses.read
@@ -109,10 +119,11 @@ class _Regrouper:
         def cost(value: Expr) -> float:
             return self._costs.of_address(value) if is_address else self._costs.of(value)
 
-        best = _Way(cost(new) + 2 * _TIE, new, None)
+        best = _Way(cost(new) + _HANDICAP, new, None)
         forms = list(self._distinct_forms(old, is_address))
+        (_, most_open_form), is_in_lds = forms[-1], is_address and old.type is UI32
         # An immediate in LDS cannot be negative, so neighbours share a register only if it holds no constant.
-        if is_address and old.type is UI32 and (immediate := constant_term(forms[-1][1])):
+        if is_in_lds and (immediate := constant_term(most_open_form)):
             forms = [(reach, form) for reach, form in forms if constant_term(form) == immediate]
             best = best._replace(cost=inf)
         tried: set[Expr] = set()

@@ -36,7 +36,7 @@ gpu.module @kernels {
     gpu.return
   }
 }
-// CHECK:      error: cannot convert arith.maximumf: rrexpr does not have it in this form
+// CHECK:      error: cannot convert arith.maximumf: rrexpr does not have it from
 // CHECK-NEXT: %y = arith.maximumf %x, %x : f8E5M2
 
 // -----

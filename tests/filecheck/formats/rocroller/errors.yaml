@@ -37,7 +37,7 @@
 
 // -----
 [1, 2]
-# CHECK: errors.yaml:39:{{[0-9]+}}: error: expected an expression with a 'type', or a kernel's metadata
+# CHECK: errors.yaml:39:{{[0-9]+}}: error: expected an expression with a 'type', a kernel's metadata
 
 // -----
 {type: WaveTile}
