@@ -7,11 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from ..core.datatypes import VOID
 from ..core.facts import Facts, Interval, anything, facts_from, transfer
-from ..core.operators import MOST_LDS_BYTES, Level
+from ..core.operators import Level
 from .expr import TRUE, Expr, constant, node
 from .scopes import Anchor
 
 _T = TypeVar("_T")
+_LAST_LDS_ADDRESS = 2**30
+"""Far beyond any real one. A range may end up in an `assume`, and the evaluator sets allocations wide apart."""
 
 
 class Attribute(Generic[_T]):
@@ -262,7 +264,7 @@ class AllocLds(Expr, ops="alloc_lds"):
         return max(self.promised_alignment, element & -element)
 
     def own_facts(self) -> Facts:
-        return facts_from(self.type.bits, (0, max(MOST_LDS_BYTES - self.size, 0)), zeros=self.alignment - 1)
+        return facts_from(self.type.bits, (0, _LAST_LDS_ADDRESS), zeros=self.alignment - 1)
 
 
 class Barrier(Anchored, ops="barrier"):

@@ -60,7 +60,7 @@ def test_a_widened_value_is_still_taken_where_its_usual_type_is_needed():
         halves[0] = rb.concatenate([total, total * 2])
         words[0] = (1 << k.arg("n", rb.ui64)) - 1
         words[1] = total.bits(0, 16)
-    assert [each.filename for each in caught] == [__file__] * 3
+    assert [each.filename for each in caught] == [__file__] * 4
     stored = evaluated(k.module(), halves="zeros:1", words="zeros:2", h=1, b=2, n=40)
     assert stored["halves"].ravel().tolist() == [3, 6] and stored["words"].tolist() == [2**32 - 1, 0x4200]
 
