@@ -1,4 +1,4 @@
-"""The primitives of `semantics.words` as formulas, which gives the solver the meaning that the evaluator has."""
+"""The primitives of `semantics.primitives` as formulas, which gives the solver the meaning that the evaluator has."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

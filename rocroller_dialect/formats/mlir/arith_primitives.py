@@ -1,4 +1,4 @@
-"""The primitives of `semantics.words` as `arith` operations, which gives every integer operation a lowering."""
+"""The primitives of `semantics.primitives` as `arith` operations, which gives every integer operation a lowering."""
 
 from collections.abc import Callable
 from typing import Any
