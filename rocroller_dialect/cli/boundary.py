@@ -8,13 +8,10 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from ..core.collector import seldom_collecting
 from ..core.errors import Error, suggest
 
 FAILED, INTERNAL_ERROR, INTERRUPTED, BROKEN_PIPE = 1, 70, 130, 141
-
-# Importing xDSL makes a few hundred thousand objects that all stay alive; looking among them for cycles,
-# then and at exit, would take a fifth of a short run.
-_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class ArgumentParser(argparse.ArgumentParser):
@@ -26,11 +23,10 @@ class ArgumentParser(argparse.ArgumentParser):
         raise Error(f"{message}{hint or f'; see {self.prog} --help'}")
 
 
+@seldom_collecting()
 def run(command: Callable[[], int | None]) -> int:
     """The exit status of a command. Import heavy modules inside `command`, so that Ctrl-C is caught there too."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # There is no use in looking for cycles at exit.
     try:
         status = command() or 0
         sys.stdout.flush()
@@ -44,8 +40,6 @@ def run(command: Callable[[], int | None]) -> int:
         if os.environ.get("RR_TRACEBACK"):
             raise
         return _fail(*_explain(error))
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _explain(error: Exception) -> tuple[Error, int]:

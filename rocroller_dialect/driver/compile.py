@@ -17,6 +17,7 @@ from ..amdgpu.constant_arguments import pool_constants
 from ..amdgpu.machine import MachineKernel
 from ..amdgpu.select.conversion import check_operations, select_kernel
 from ..amdgpu.stages import STAGES, finish
+from ..core.collector import seldom_collecting
 from ..core.errors import Error
 from ..core.targets import find_target
 from ..graph.body import Body, Launch, Note
@@ -74,6 +75,7 @@ class CompilePass(ModulePass):
             write_instructions(result.code, result.op)
 
 
+@seldom_collecting()
 def compile(
     source: str | ModuleOp, target: str, *, hoist: bool = True, preload: bool = False, source_lines: bool = False
 ) -> Compiled:

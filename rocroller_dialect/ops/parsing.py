@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
+from ..core.collector import seldom_collecting
 from ..core.errors import Error, Place, shorten, suggest
 from ..core.files import LONGEST_INPUT
 from ..lazy import lazy
@@ -201,6 +202,7 @@ def _check_outer_operands(op: Operation, finished: set[object]) -> None:
                 raise invalid(op, "uses a value that is not defined before it, in its region or one around it")
 
 
+@seldom_collecting()
 def parse(text: str, name: str = "<input>") -> ModuleOp:
     """A verified module. `name` is the file that messages speak of."""
     if not isinstance(text, str):
