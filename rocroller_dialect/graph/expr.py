@@ -246,8 +246,7 @@ def fold(expr: Expr) -> Expr | None:
     """The constant that an operation on constants gives, unless it is undefined."""
     if expr.level or expr.op not in FOLDABLE:
         return None
-    attrs = expr.attrs[:-1] if expr.anchor else expr.attrs
-    value = compute(expr.op, expr.type, [a.value for a in expr.args], [a.type for a in expr.args], attrs)
+    value = compute(expr.op, expr.type, [a.value for a in expr.args], [a.type for a in expr.args], expr.attrs)
     return None if value is None else constant(value, expr.type)
 
 

@@ -221,7 +221,8 @@ class Element(Unary, ops="element"):
 
 class ToScalar(Unary, ops="to_scalar"):
     def own_level(self) -> Level:
-        return min(self.source.level, Level.UNIFORM)
+        """Within a region it is anchored, and so cannot go to the host."""
+        return Level.UNIFORM if self.anchor else min(self.source.level, Level.UNIFORM)
 
     def own_facts(self) -> Facts:
         return self.source.facts

@@ -99,6 +99,15 @@ def test_a_remainder_of_a_counter_that_unrolling_makes_constant(target):
     assert (run(k, target, np.arange(130), 100)["q"] == ITEMS + 1).all()
 
 
+def test_to_scalar_of_an_argument_in_a_loop(target):
+    k, p, q, n, item = kernel()
+    total = k.var(0, rb.ui32)
+    for _ in k.range(p[0]):
+        total += rb.to_scalar(n) * rb.to_scalar(n * 0 + 3)
+    q[item] = total
+    assert set(run(k, target, [5], 7)["q"]) == {5 * 7 * 3}
+
+
 def test_a_counter_leaves_a_divergent_loop_with_each_lanes_own_value(target):
     k, p, q, n, item = kernel()
     last = k.var(0, rb.ui32)
