@@ -117,3 +117,24 @@ def test_a_counter_leaves_a_divergent_loop_with_each_lanes_own_value(target):
     counts = ITEMS % 10
     lasts = np.maximum(counts - 1, 0) * 7
     assert (run(k, target, counts, 7)["q"] == counts[lasts % 128] + lasts**2).all()
+
+
+@pytest.mark.parametrize("n", [0, 9])
+def test_a_uniform_condition_that_guards_much_work_is_a_branch(target, n):
+    k, p, q, count, item = kernel()
+    kept = k.var(p[item])
+    with k.when(count > 3):
+        loaded = value = q.load(item, when=item < 100, otherwise=7)
+        for step in range(20):
+            value = value * 3 ^ step
+        q[item] = value
+        kept.set(value + 1)
+    p[item] = kept + loaded
+    assert "s_cbranch_scc" in rr.compile(k.module(), target).assembly
+
+    loaded = value = np.where((ITEMS < 100) & (n > 3), ITEMS, 7).astype(np.uint32)
+    for step in range(20):
+        value = value * 3 ^ step
+    found = run(k, target, 2 * ITEMS, n, q=ITEMS)
+    assert (found["q"] == (value if n else ITEMS)).all()
+    assert (found["p"] == (value + 1 if n else 2 * ITEMS) + loaded).all()

@@ -24,6 +24,7 @@ from ..fast_multiplication import MUL_POWER_OF_TWO
 from ..fuse_associative import FUSE_ASSOCIATIVE
 from ..replace_kernel_args import replace_kernel_args
 from ..simplify import SIMPLIFY
+from .branches import branch_on_uniform_guards
 from .canonical import CANONICAL
 from .chains import chain_quotients
 from .division import multiply_by_reciprocals
@@ -99,6 +100,7 @@ def steps(target: Target, to_host: bool = True) -> list[Step]:
         Step("unroll", unroll),
         Step("prefetch", partial(prefetch, target=target)),
         Step("flatten-batches", partial(flatten, only_decided=True)),
+        Step("branches", branch_on_uniform_guards),
         Step("carried-unrolled", infer_carried),
         Step("tidy-loops", clean),
         Step("neighbours", share_offsets),
