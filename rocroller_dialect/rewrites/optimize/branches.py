@@ -80,6 +80,9 @@ class _Brancher(Rebuilder):
         members = [expr for expr in span.nodes if span.test in _uniform_tests(expr)]
         if all(isinstance(member, Load) for member in members):
             return False  # Loads gain more by being in flight with others.
+        effects = [root for root in self.body.roots if root.op != "workgroups"]
+        if effects[-1] in members:
+            return False  # A wave leaves the kernel once its guards have no lane left.
         holds, home = self._conditions.parts(span.test), self.placement.home
 
         def guarded_operands(expr: Expr) -> list[Expr]:

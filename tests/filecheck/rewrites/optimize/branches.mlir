@@ -34,6 +34,7 @@ rrexpr.kernel @much_work workgroup_size [64, 1, 1] {
   %v23 = rrexpr.mul %v22, %i : ui32
   %v24 = rrexpr.xor %v23, %i : ui32
   rrexpr.store %v24, %p[%i] if %wanted : !rrexpr.ptr<ui32>, ui32
+  rrexpr.barrier
 }
 
 // CHECK-LABEL: rrexpr.kernel @little_work
@@ -49,4 +50,5 @@ rrexpr.kernel @little_work workgroup_size [64, 1, 1] {
   %v3 = rrexpr.mul %v2, %i : ui32
   %v4 = rrexpr.xor %v3, %i : ui32
   rrexpr.store %v4, %p[%i] if %wanted : !rrexpr.ptr<ui32>, ui32
+  rrexpr.barrier
 }
