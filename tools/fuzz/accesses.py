@@ -8,7 +8,7 @@ from rocroller_dialect.graph.expr import TRUE, Expr, concatenate, constant, post
 
 from .arithmetic import derived, siblings, sum_of_products
 from .draft import Draft
-from .operands import comparison, early, loaded, operand, side
+from .operands import comparison, loaded, operand, side
 
 _MOST_ELEMENTS = 4096
 _TO_ANOTHER_BUFFER = range(1 << 39, 1 << 48)
@@ -126,25 +126,32 @@ def counter_in_memory(d: Draft) -> list[Expr]:
 def regrouped_under_guard(d: Draft) -> list[Expr]:
     """One sum in two groupings, under a guard on a part of it and outside. The guard's range must not get out."""
     t = d.one_of(UI32, UI32, UI32, d.word)
-    first = d.one_of(d.local_item, d.item, operand(d, UI32)).convert(t)
-    terms = [first, *(loaded(d, t, d.item) for _ in range(d.one_of(1, 1, 2)))]
-    extra = d.one_of(d.argument(t, bounds=(64, 200)), d.argument(t, bounds=(0, 255)), loaded(d, UI8, d.item).convert(t))
-    whole = reduce(add, terms)
+    first = d.one_of(d.local_item, d.local_item, d.item, operand(d, UI32) & 63).convert(t)
+    terms, cancels = [loaded(d, t, d.item)], d.chance(0.5)
+    if d.chance(0.2 if cancels else 0.9):
+        # A costly term makes it worth while to take one sum from the other.
+        terms.append((terms[0] ^ first) * d.rng.randrange(1001, 1 << 24, 2))
+    whole = first + reduce(add, terms)
     guard = whole.compare("lt", d.argument(t, bounds=(0, d.one_of(100, 300, 4000))))
-    inside, rest = (whole + extra - first, terms[1:]) if d.chance(0.5) else (whole + extra, terms)
-    rest = [*rest, extra]
-    if d.chance(0.5):
+    # A sum that may wrap has no range to lose, so what is added is small, and at least what is taken away again.
+    least = min(first.high, 4000)
+    extra, shift = (d.argument(t, bounds=(least, least + 200)) for _ in range(2))
+    if cancels:
+        inside, rest = whole + extra - first, [*terms, extra]
+    else:
+        inside, rest = whole + first * extra, [*terms, first, first * extra, shift]
+    if d.chance(0.3 if cancels else 0.8):
         d.rng.shuffle(rest)
-    outside = reduce(add, [*rest, early(d, t)] if d.chance(0.4) else rest)
+    outside = reduce(add, rest)
     if None in d.numbers(guard):
         return [outside]
-    stored = inside if d.chance(0.6) else derived(d, inside)
-    if stored is inside and (found := _reach(d, UI8, [inside], guard, distinct=True)):
+    stored = inside if d.chance(0.85) else derived(d, inside)
+    if stored is inside and d.chance(0.8 if cancels else 0.2) and (found := _reach(d, UI8, [inside], guard, True)):
         d.store(constant(1, UI8), found[0], inside, found[1])
     else:
         d.store(stored, d.buffer(stored.type, d.items), d.item, guard)
     factor = d.argument(t, bounds=(1, 4096))
-    return [d.one_of(outside * factor, outside >> 16, outside.convert(UI64) * 4, derived(d, outside))]
+    return d.rng.sample([outside * factor, outside >> 16, outside.convert(UI64) * 4, derived(d, outside)], 2)
 
 
 def pressure(d: Draft) -> list[Expr]:

@@ -99,7 +99,7 @@ def _second_guard_fails(d: Draft, quotient: Expr, usable: Expr) -> Expr:
     """`undefined and false` is false, so the first of two guards may be undefined, and then bounds nothing."""
     t = quotient.type
     value = select(usable, operand(d, t), operand(d, t) | 128) & 255
-    return value.compare("lt", quotient) & value.compare("lt", 100)
+    return value.compare("lt", quotient & 63) & value.compare("lt", 100)
 
 
 def guarded_division(d: Draft) -> list[Expr]:

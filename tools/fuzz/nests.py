@@ -93,8 +93,8 @@ class LoopNest:
         trips = _MOST_TRIPS[len(self.loops) + depth - 1 + (depth > 1)]
         length, first = self._number(0, trips * (1 + (step.most > 1)), may_diverge=True), self._number(0, 2, True)
         # Counters near the ends of their type show a sum that wraps.
-        origin = rng.choice((*[0] * 6, t.max - length.most, t.min, -5 * t.is_signed))
-        start = origin if rng.random() < 0.6 else first.value + min(origin, t.max - first.most)
+        origin = rng.choice((*[0] * 6, t.max - max(length.most, first.most), t.min, -5 * t.is_signed))
+        start = origin if rng.random() < 0.6 else first.value + origin
         stop = length.value + origin
         for counter in self.k.range(start, stop, step.value):
             self.loops.append(_Loop(counter, stop, _Number(counter - origin, max(length.most, first.most))))
