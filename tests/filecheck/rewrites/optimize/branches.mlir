@@ -1,5 +1,7 @@
-// RUN: rr-opt %s -p 'rr-optimize{target=gfx942 until=branches}' | filecheck %s
+// RUN: rr-opt %s --split-input-file -p 'rr-optimize{target=gfx942 until=branches}' | filecheck %s
 
+// launch: workgroups=1 p=random:64 wanted=1
+// launch: workgroups=1 p=random:64 wanted=0
 // CHECK-LABEL: rrexpr.kernel @much_work
 // CHECK:       scf.if %wanted {
 // CHECK:       rrexpr.load %{{\w+}}[%{{\w+}}] : !rrexpr.ptr<ui32>
@@ -37,6 +39,10 @@ rrexpr.kernel @much_work workgroup_size [64, 1, 1] {
   rrexpr.barrier
 }
 
+// -----
+
+// launch: workgroups=1 p=random:64 wanted=1
+// launch: workgroups=1 p=random:64 wanted=0
 // CHECK-LABEL: rrexpr.kernel @little_work
 // CHECK-NOT:   scf.if
 // CHECK:       rrexpr.store %{{\w+}}, %{{\w+}}[%{{\w+}}] if %wanted
