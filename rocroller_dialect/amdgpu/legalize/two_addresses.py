@@ -48,7 +48,6 @@ def _joined(first: Instruction, second: Instruction) -> dict[Instruction, list[I
     results = [Register(VGPR, 2 * result.width) for result in first.results]
     both = first.derive(mnemonic, results, *first.operands, *second.operands[1:])
     both.modifiers, both.guard, both.alias = offsets, first.guard, first.alias
-    both.comments = first.comments + second.comments
     if not results:
         return {first: [], second: [both]}
     width = first.results[0].width
