@@ -17,6 +17,7 @@ from .isa.opcodes import Unit
 from .isa.syntax import format_issue
 from .legalize.operands import is_wide_shift
 from .machine import AGPR, KERNARG_ALIGNMENT, LABEL, SGPR, VCC, VGPR, File, Instruction, MachineKernel, Register, issues
+from .occupancy import RESERVED_SGPRS
 
 _Line = str | tuple[str, Place | None]
 
@@ -26,8 +27,6 @@ _TYPED_IN_YAML = re.compile(
 )
 _UNSAFE_IN_METADATA = re.compile(r"[^\w ()\[\]<>+\-*/%&|^~?:=!,.]|(?<=/)[/*]", re.ASCII)
 _LONGEST_COMMENT = 400
-_RESERVED_SGPRS = 6
-"""gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
 _FIRST_LOCAL_LABEL = 7000
 """Far from the numbers that the code around a fragment is likely to use."""
 
@@ -216,7 +215,7 @@ def _metadata(kernel: MachineKernel, counts: dict[File, int]) -> Iterator[str]:
         "group_segment_fixed_size": kernel.lds_size,
         "private_segment_fixed_size": 0,
         "wavefront_size": target.wave_size,
-        "sgpr_count": counts[SGPR] + (_RESERVED_SGPRS if target.has(Feature.GFX9_ENCODING) else 2),
+        "sgpr_count": counts[SGPR] + (RESERVED_SGPRS if target.has(Feature.GFX9_ENCODING) else 2),
         "vgpr_count": vector_register_count(counts[VGPR], counts[AGPR]),
         **({"agpr_count": counts[AGPR]} if counts[AGPR] else {}),
         "max_flat_workgroup_size": math.prod(kernel.workgroup_size),

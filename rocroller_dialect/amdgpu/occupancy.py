@@ -6,7 +6,9 @@ from ..core.costs import SIMDS
 from ..core.targets import Feature
 from .machine import MachineKernel
 
-_SGPR_FILE, _SGPR_GRANULE, _RESERVED_SGPRS = 800, 8, 6
+RESERVED_SGPRS = 6
+"""gfx9 keeps `vcc`, the XNACK mask and the scratch base above a kernel's own."""
+_SGPR_FILE, _SGPR_GRANULE = 800, 8
 """On gfx9. On gfx12 every wave has all its SGPRs."""
 
 
@@ -19,7 +21,7 @@ def allowed_workgroups(kernel: MachineKernel, vgprs: int, sgprs: int = 0) -> dic
     target, together = kernel.target, waves_in_workgroup(kernel)
     waves = {"the hardware": target.waves_per_simd, "VGPRs": target.occupancy(vgprs)}
     if target.has(Feature.GFX9_ENCODING):
-        waves["SGPRs"] = _SGPR_FILE // _rounded_up(sgprs + _RESERVED_SGPRS, _SGPR_GRANULE)
+        waves["SGPRs"] = _SGPR_FILE // _rounded_up(sgprs + RESERVED_SGPRS, _SGPR_GRANULE)
     allowed = {resource: max(count * SIMDS // together, 1) for resource, count in waves.items()}
     if kernel.lds_size:
         allowed["LDS"] = target.lds_pool // _rounded_up(kernel.lds_size, target.lds_granule)

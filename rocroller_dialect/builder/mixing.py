@@ -36,9 +36,11 @@ def meet(op: str, operands: Sequence[Any]) -> list[Expr]:
 
 def meet_exactly(operands: Sequence[Any]) -> list[Expr]:
     """`meet`, where no operand may change its value."""
-    if _exact_type("lt", _as_nodes("lt", operands)) is None:
+    exprs = _as_nodes("lt", operands)
+    exact = _exact_type("lt", exprs)
+    if exact is None:
         raise Error("no type holds both a negative number and every ui64: convert one of these")
-    return meet("lt", operands)
+    return _in_type(exprs, exact)
 
 
 def _as_nodes(op: str, operands: Sequence[Any]) -> list[Expr]:

@@ -52,6 +52,11 @@ def param(
     return cast(Param, node("param", t, (), attrs))
 
 
+def carried_params(scope: Scope, inits: Sequence[Expr]) -> list[Param]:
+    """Those of a `for`, which follow its counter. Nothing is known of them."""
+    return [param(scope, index, init.type) for index, init in enumerate(inits, start=1)]
+
+
 def counter(scope: Scope, low: Expr, high: Expr, step: Expr) -> Param:
     """The counter of a loop with these bounds, with all that follows from them."""
     zero_bits = min(low.facts.trailing_zeros, step.facts.trailing_zeros)

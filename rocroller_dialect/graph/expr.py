@@ -250,6 +250,10 @@ def fold(expr: Expr) -> Expr | None:
     return None if value is None else constant(value, expr.type)
 
 
+def folded(expr: Expr) -> Expr:
+    return fold(expr) or expr
+
+
 Edges = Callable[[Expr], Sequence[Expr]]
 OPERANDS: Edges = attrgetter("args")
 INPUTS: Edges = attrgetter("inputs")

@@ -18,7 +18,7 @@ from ..ops.places import place_of
 from ..ops.syntax import form_of
 from ..ops.types import from_xdsl
 from .body import LARGEST_GRID, LARGEST_WORKGROUP, Body, Launch, Note
-from .control import Control, Region, counter, param
+from .control import Control, Region, carried_params, counter, param
 from .expr import TRUE, Expr, constant, node
 from .nodes import CommandArg, DefineArg, ForeignValue
 from .regions import RegionBuilder
@@ -131,7 +131,7 @@ class Lifter:
         if isinstance(op, ForOp):
             start, stop, step, *inits = operands
             trip = into.nested(is_loop=True)
-            carried = [param(trip.scope, index, init.type) for index, init in enumerate(inits, start=1)]
+            carried = carried_params(trip.scope, inits)
             body = self._region(op.body, trip, [counter(trip.scope, start, stop, step), *carried])
             control = into.add_for(start, stop, step, inits, body)
         elif op.name == "scf.while":

@@ -41,8 +41,10 @@ def _must_stay(op: "InstructionOp") -> bool:
 
 
 def _sets_scc_for_another(op: "InstructionOp") -> bool:
+    if not op.OPCODE.has(Trait.WRITES_SCC):
+        return False
     later = op
-    while op.OPCODE.has(Trait.WRITES_SCC) and later.next_op is not None:
+    while later.next_op is not None:
         later = cast("InstructionOp", later.next_op)
         if later.instruction({}).reads_scc:
             return True

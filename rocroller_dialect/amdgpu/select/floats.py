@@ -7,7 +7,6 @@ Negation and magnitude become source modifiers. A conversion from `f16` to `f32`
 Uniform values stay on the scalar unit where it has floats.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -236,13 +235,21 @@ def _of_three(s: Selector, e: Expr) -> Register | None:
     for inner, other in (e.args, e.args[::-1]):
         if inner.op not in EXTREMES or inner in s.takes_in_another or not s.is_only_user(e, inner):
             continue
-        floor, ceiling = (
-            math.nan if end.value is None else decode(end.value, e.type) for end in (inner.args[1], other)
-        )
-        if inner.op == e.op or (e.op == "min" and floor < ceiling):
-            s.takes_in_another.add(e)
-            return _operate(s, f"v_{e.op if inner.op == e.op else 'med'}3_f32", (*inner.args, other))[0]
+        if inner.op == e.op:
+            mnemonic = f"v_{e.op}3_f32"
+        elif e.op == "min" and _are_rising_constants(inner.args[1], other):
+            mnemonic = "v_med3_f32"
+        else:
+            continue
+        s.takes_in_another.add(e)
+        return _operate(s, mnemonic, (*inner.args, other))[0]
     return None
+
+
+def _are_rising_constants(floor: Expr, ceiling: Expr) -> bool:
+    if floor.value is None or ceiling.value is None:
+        return False
+    return decode(floor.value, F32) < decode(ceiling.value, F32)
 
 
 @selects("float", *_ARITHMETIC)

@@ -64,10 +64,11 @@ def _cycles(kernel: MachineKernel) -> int:
 def hints(op: KernelOp, compiler: CompilePass, kernel: MachineKernel) -> Iterator[str]:
     trials = list(_trials(op, compiler, kernel))
     affordable = trials[: _MOST_WORK // max(sum(1 for _ in op.walk()), len(kernel.instructions))]
+    before = _cycles(kernel)
     savings = []
     for advice, trial_compiler, change in affordable:
         try:
-            savings.append((_cycles(kernel) - _cycles(compile_copy(op, trial_compiler, change)[1]), advice))
+            savings.append((before - _cycles(compile_copy(op, trial_compiler, change)[1]), advice))
         except Error:  # Such as a promise that leaves too few registers.
             continue
     useful = sorted((saving for saving in savings if saving[0] > 0), key=lambda saving: -saving[0])

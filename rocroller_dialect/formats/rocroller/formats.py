@@ -22,7 +22,8 @@ def _has_fnuz(target: str | None) -> bool:
 
 
 def _open_type(name: str) -> Type:
-    count, element = found.groups() if (found := re.fullmatch(r"vector<(2|4|8|16)x(\w+)>", name)) else (None, name)
+    found = re.fullmatch(r"vector<(2|4|8|16)x(\w+)>", name)
+    count, element = found.groups() if found else (None, name)
     if element not in SCALARS or (count and element == "i1"):
         raise Error(f"unknown type '{name}'{suggest(element, SCALARS)}")
     return vector(int(count), SCALARS[element]) if count else SCALARS[element]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from ....graph.control import counter, param
+from ....graph.control import carried_params, counter, param
 from ....graph.expr import TRUE, Expr
 from ....graph.regions import RegionBuilder
 from ..signless import with_type
@@ -87,7 +87,7 @@ def counted_loop(
     start, stop, step = bounds
     initial, body = _state(t, inits, arrays), t.region.nested(is_loop=True)
     params = [counter(body.scope, start, stop, step)]
-    params += [param(body.scope, index, part.type) for index, part in enumerate(initial, start=1)]
+    params += carried_params(body.scope, initial)
     before = dict(t.arrays)
     with _inside(t, body, t.guard):
         carried = _take_state(t, params[1:], inits, arrays)

@@ -63,9 +63,9 @@ def plan_batch(loop: For, aliases: Aliases) -> Batch | None:
     strides = Strides(loop)
     accesses = [expr for expr in nodes if isinstance(expr, Access)]
     early = _early_loads(loop, accesses, aliases, strides)
-    work = sum(work_of(expr) for expr in nodes if not is_linear(expr))
-    if any(isinstance(access, Load) and access not in early for access in accesses) and not early:
+    if not early and any(isinstance(access, Load) for access in accesses):
         return None
+    work = sum(work_of(expr) for expr in nodes if not is_linear(expr))
     size = _size(loop, early, work, _count_bases(accesses, strides))
     if size == 1:
         return None

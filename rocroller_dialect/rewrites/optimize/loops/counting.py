@@ -4,11 +4,7 @@ With the step 4, two more trips follow the one at `i` just if `i < stop - 8`, wh
 least value. The host works out such limits if it knows the bounds.
 """
 
-from ....graph.expr import Expr, fold, select
-
-
-def _folded(expr: Expr) -> Expr:
-    return fold(expr) or expr
+from ....graph.expr import Expr, folded, select
 
 
 class Counting:
@@ -25,7 +21,7 @@ class Counting:
     def span(self, trips: int) -> Expr:
         """How far the counter moves in so many trips, or the type's largest value if that is less."""
         largest_step = self._type.max // max(trips, 1)
-        exact = _folded(self.step * trips)
+        exact = folded(self.step * trips)
         if self.step.high <= largest_step:
             return exact
         span = select(self.step.compare("le", largest_step), exact, self._type.max)
@@ -36,19 +32,19 @@ class Counting:
         limit = self.stop
         for distance in (self.span(more_trips), self.stop.like(reach)):
             if distance.high > 0:
-                floor = _folded(distance + self._type.min)
+                floor = folded(distance + self._type.min)
                 limit = (limit if limit.low >= floor.high else limit.apply("max", floor)) - distance
-        return _folded(limit)
+        return folded(limit)
 
     def ahead(self, counter: Expr, trips: int) -> Expr:
         """The counter of a later trip. It is undefined if there is no such trip."""
         if not trips:
             return counter
-        return _folded(counter + _folded(self.step * trips)).assume(self.start.low, self.stop.high - 1)
+        return folded(counter + folded(self.step * trips)).assume(self.start.low, self.stop.high - 1)
 
     def after(self, counter: Expr, trips: int) -> Expr:
         """The counter once these trips have run, the last of which exists. It is not below `stop` if no more do."""
         last = self.ahead(counter, trips - 1)
         if self.stop.high - 1 + self.step.high > self._type.max:
-            last = last.apply("min", _folded(self.step.like(self._type.max) - self.step))
-        return _folded(last + self.step)
+            last = last.apply("min", folded(self.step.like(self._type.max) - self.step))
+        return folded(last + self.step)

@@ -18,7 +18,7 @@ from ....core.operators import Effect, Level
 from ....core.targets import Target
 from ....graph.aliases import Aliases
 from ....graph.body import Body
-from ....graph.control import Control, For, all_effects, counter, param
+from ....graph.control import Control, For, all_effects, carried_params, counter
 from ....graph.expr import TRUE, Expr
 from ....graph.nodes import Access, Load
 from ....graph.rebuild import Rebuilder
@@ -91,7 +91,7 @@ class _Prefetcher(Rebuilder):
 
         trip = around.nested(is_loop=True)
         at = counter(trip.scope, start, stop, step)
-        params = [param(trip.scope, index, first.type) for index, first in enumerate(firsts, start=1)]
+        params = carried_params(trip.scope, firsts)
         self.bind(old.body.params, [at, *params[: len(inits)]])
         fetched = self._copy_trip(old, Counting(start, stop, step), params[len(inits) :], trip)
         following = [*self.images_of(old.next_values), *fetched]

@@ -16,7 +16,7 @@ from ....core.operators import Effect
 from ....core.targets import Target
 from ....graph.aliases import Aliases
 from ....graph.body import Body
-from ....graph.control import Control, For, counter, param
+from ....graph.control import Control, For, carried_params, counter
 from ....graph.expr import TRUE, Expr, constant, select
 from ....graph.nodes import Access, Load, Store
 from ....graph.rebuild import Rebuilder
@@ -114,7 +114,7 @@ class _Promoter(Rebuilder):
 
         trip = around.nested(is_loop=True)
         params = [counter(trip.scope, start, stop, step)]
-        params += [param(trip.scope, index, first.type) for index, first in enumerate(firsts, start=1)]
+        params += carried_params(trip.scope, firsts)
         own_count = len(old.body.params)
         self._held.update(zip(((old, place) for place in stores), params[own_count:]))
         following = self.inline(old.body, params[:own_count], trip)

@@ -7,12 +7,8 @@ Sums wrap, so a stride holds modulo the width of its type. An extension keeps on
 
 from ....core.datatypes import SI32, UI32, UI64, Type
 from ....graph.control import For
-from ....graph.expr import Expr, bare, constant, fold, is_copy
+from ....graph.expr import Expr, bare, constant, folded, is_copy
 from .parts import changing_parts, is_invariant
-
-
-def _folded(expr: Expr) -> Expr:
-    return fold(expr) or expr
 
 
 def _is_whole_number(t: Type) -> bool:
@@ -39,7 +35,7 @@ class Strides:
                     if (expr, width) not in self._known:
                         has_room = _is_whole_number(expr.type) and width.bits <= expr.type.bits
                         stride = self._own(expr, width) if has_room else None
-                        self._known[expr, width] = stride and _folded(stride)
+                        self._known[expr, width] = stride and folded(stride)
         return self._of_operand(value, t)
 
     def _is_invariant(self, value: Expr) -> bool:
@@ -74,11 +70,11 @@ class Strides:
     def _of_product(self, expr: Expr, t: Type) -> Expr | None:
         value, factor = expr.args
         if expr.op == "shl":
-            factor = _folded(constant(1, expr.type) << factor)
+            factor = folded(constant(1, expr.type) << factor)
         elif self._is_invariant(value):
             value, factor = factor, value
         stride = self._of_operand(value, t)
-        return stride * _folded(factor.convert(t)) if stride and self._is_invariant(factor) else None
+        return stride * folded(factor.convert(t)) if stride and self._is_invariant(factor) else None
 
     def _of_extension(self, word: Expr) -> Expr | None:
         if not _is_whole_number(word.type) or (stride := self._of_operand(word, UI32)) is None:
@@ -87,4 +83,4 @@ class Strides:
             return stride.convert(UI64)
         # Two values of a range this short differ by what their words do, read as signed.
         is_short = word.is_total and word.high - word.low < 2**31
-        return _folded(stride.convert(SI32)).convert(UI64) if is_short else None
+        return folded(stride.convert(SI32)).convert(UI64) if is_short else None

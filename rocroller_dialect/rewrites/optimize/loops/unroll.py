@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ....graph.aliases import Aliases
 from ....graph.body import Body
-from ....graph.control import Control, For, counter, param
+from ....graph.control import Control, For, carried_params, counter
 from ....graph.expr import TRUE, Expr, select
 from ....graph.rebuild import Rebuilder
 from ....graph.regions import RegionBuilder
@@ -75,7 +75,7 @@ class _Batches:
         trip = into.nested(is_loop=True)
         at = counter(trip.scope, start, limit, span)
         firsts = [*inits, start]
-        params = [param(trip.scope, index, first.type) for index, first in enumerate(firsts, start=1)]
+        params = carried_params(trip.scope, firsts)
         following = self._run(self._straight(at, size), params[:-1], trip, self._batch.checks)
         body = trip.region([at, *params], [*following, counting.after(at, size)])
         loop = into.add_for(start, limit, span, firsts, body)
@@ -85,7 +85,7 @@ class _Batches:
     def _guarded_batches(self, start: Expr, inits: list[Expr], size: int, into: RegionBuilder) -> list[Expr]:
         counting, trip = self._counting, into.nested(is_loop=True)
         at = counter(trip.scope, start, counting.stop, counting.span(size))
-        params = [param(trip.scope, index, first.type) for index, first in enumerate(inits, start=1)]
+        params = carried_params(trip.scope, inits)
         later = [_Trip(counting.ahead(at, n), at.compare("lt", counting.limit(n))) for n in range(1, size)]
         following = self._run([_Trip(at), *later], params, trip)
         body = trip.region([at, *params], following)
